@@ -1,0 +1,106 @@
+"""Settings and catalog formats as pydantic models, from which their files in `schema/` are generated.
+
+wirelint validates against the generated schemas, so that a lint run never pays for importing pydantic
+and every violation has its line.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from wirelint.dialects import DIALECTS
+from wirelint.rules import RULES
+
+_LEVELS: Any = {"enum": ["error", "warning", "hint", "off"]}
+
+
+class Settings(BaseModel):
+    """wirelint.toml, or [tool.wirelint] in pyproject.toml. Paths and patterns count from its folder."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    catalogs: list[str] = Field([], description="Catalog files and folders.")
+    exclude: list[str] = Field([], description="Files to pass over, as .gitignore patterns.")
+    dialects: dict[str, Any] = Field(
+        {},
+        description="The dialect of the files that match each pattern.",
+        json_schema_extra={"additionalProperties": {"enum": [*sorted(DIALECTS)]}},
+    )
+    rules: dict[str, Any] = Field(
+        {},
+        description="A severity for each rule, or off.",
+        json_schema_extra={"properties": dict.fromkeys(RULES, _LEVELS), "additionalProperties": False},
+    )
+
+
+class AkdField(BaseModel):
+    name: str
+    type: str
+    description: str | None = None
+    required: bool = True
+    default: Any = None
+    allowed_values: list[Any] | None = None
+
+
+class AkdFields(BaseModel):
+    fields: list[AkdField] = []
+
+
+class AkdAgent(BaseModel):
+    description: str | None = None
+    input_schema: AkdFields
+    output_schema: AkdFields
+
+
+class AkdRegistry(BaseModel):
+    """What wirelint reads of AKD's agent_registry.json."""
+
+    agents: dict[str, AkdAgent]
+
+
+class PflowMember(BaseModel):
+    key: str
+    type: str = "any"
+    required: bool = False
+    enum: list[Any] | None = None
+    structure: dict[str, Any] | None = None
+
+
+class PflowInterface(BaseModel):
+    description: str | None = None
+    inputs: list[str | PflowMember] = []
+    params: list[str | PflowMember] = []
+    outputs: list[str | PflowMember] = []
+    actions: list[str] = []
+
+
+class PflowNode(BaseModel):
+    interface: PflowInterface | None = None
+
+
+class PflowRegistry(BaseModel):
+    """What wirelint reads of pflow's registry.json: its map of node types."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, PflowNode]
+
+
+class McpTool(BaseModel):
+    name: str
+    description: str | None = None
+    inputSchema: dict[str, Any]
+    outputSchema: dict[str, Any] | None = None
+
+
+class McpTools(BaseModel):
+    """What wirelint reads of the result of MCP's tools/list."""
+
+    tools: list[McpTool]
+
+
+MODELS: dict[str, type[BaseModel]] = {
+    "settings": Settings,
+    "akd-registry": AkdRegistry,
+    "pflow-registry": PflowRegistry,
+    "mcp-tools": McpTools,
+}

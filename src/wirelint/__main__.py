@@ -1,0 +1,3 @@
+from wirelint.cli.main import main
+
+raise SystemExit(main())

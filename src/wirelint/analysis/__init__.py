@@ -1,0 +1,1 @@
+"""Follows control and data through a workflow. It knows no dialect."""

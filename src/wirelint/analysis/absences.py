@@ -1,0 +1,143 @@
+"""Why a read finds nothing."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from wirelint.analysis import access
+from wirelint.analysis.facts import Facts, Reading
+from wirelint.model.expressions import Ref
+from wirelint.model.operations import Write
+from wirelint.model.paths import Path, Sharing, Space
+from wirelint.model.shapes import Field, Gap, Kind, Shape
+from wirelint.model.workflow import Edge, Node
+from wirelint.wording import join_words, quote
+
+_LONGEST_HISTORY = 64
+
+
+class Cause(Enum):
+    NOWHERE = "nothing ever puts it there"
+    WRONG_KIND = "the value before the step is not of a kind that the step can enter"
+    OVERWRITTEN = "the write replaced it"
+    ITSELF = "the reader makes the write"
+    LATER = "the write comes after the read"
+    UNORDERED = "no route leads from the write to the read"
+    INSIDE = "the write is private to a subflow"
+
+
+class Absence(NamedTuple):
+    """The step at `position` is not in `holder`."""
+
+    cause: Cause
+    position: int
+    holder: Shape
+    write: Write | None = None
+
+
+def find_absences(facts: Facts) -> dict[Ref, Absence]:
+    """The reads that fail on every route, less those that another fault accounts for."""
+    if not facts.dead and not any(reading.failed for reading in facts.readings.values()):
+        return {}
+    writers: dict[tuple[Space, Path], list[Write]] = {}
+    for write in facts.writings:
+        writers.setdefault((write.space, write.path), []).append(write)
+    repeated = {node.id for graph in facts.controls for node, _ in graph.duplicates}
+    absences = {}
+    for ref, reading in facts.readings.items():
+        if not ref.need.on_every_route or (ref.path and ref.path[0] in repeated):
+            continue
+        if reading.node in facts.dead:
+            absence = _in_dead_node(ref, writers, facts)
+        else:
+            absence = _explain(ref, reading, writers, facts) if reading.failed else None
+        if absence:
+            absences[ref] = absence
+    return absences
+
+
+def _in_dead_node(ref: Ref, writers: dict[tuple[Space, Path], list[Write]], facts: Facts) -> Absence | None:
+    """Its store is unknown, but a name that nobody owns is wrong wherever the node ends up."""
+    initial = facts.workflow.store.get(ref.space)
+    is_closed = initial and not initial.rest and ref.space.sharing is Sharing.OWNED and facts.workflow.graph.is_complete
+    if not is_closed or not ref.path or not isinstance(ref.path[0], str) or (ref.space, ref.path[:1]) in writers:
+        return None
+    assert initial
+    return None if initial.field(ref.path[0]) else Absence(Cause.NOWHERE, 0, initial)
+
+
+def _explain(
+    ref: Ref, reading: Reading, writers: dict[tuple[Space, Path], list[Write]], facts: Facts
+) -> Absence | None:
+    position, holder, reader = len(reading.trail) - 1, reading.trail[-1].shape, reading.node
+    if culprit := overwriter(ref, reading.trail, facts):
+        return Absence(Cause.OVERWRITTEN, position, holder, culprit)
+    if not isinstance(ref.path[position], str) or not holder.kinds & Kind.OBJECT:
+        return Absence(Cause.WRONG_KIND, position, holder)
+    elsewhere = writers.get((ref.space, ref.path[: position + 1]))
+    if not elsewhere:
+        return Absence(Cause.NOWHERE, position, holder)
+    if not facts.order_is_known(reader) or any(facts.writings[write].node in facts.dead for write in elsewhere):
+        return None
+    write = next((each for each in elsewhere if facts.writings[each].node is not reader), elsewhere[0])
+    return Absence(_relation(facts.writings[write].node, reader, facts), position, holder, write)
+
+
+def _relation(writer: Node, reader: Node, facts: Facts) -> Cause:
+    control = facts.control_of(writer)
+    peer = next((node for node in facts.outwards(reader) if facts.control_of(node) is control), None)
+    if peer is None:
+        return Cause.INSIDE
+    if peer is writer:
+        return Cause.ITSELF
+    return Cause.LATER if control.precedes(peer, writer) else Cause.UNORDERED
+
+
+def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
+    """The write that replaced a value in which the failing step did resolve, or may have."""
+    suspect = None
+    for depth, field in reversed(list(enumerate(trail))):
+        history = [write for write in field.writes if write.space is ref.space and len(write.path) == depth]
+        for write in history:
+            node, _, _, replaced, _ = facts.writings[write]
+            if replaced is None:
+                continue
+            before = access.read(replaced, ref.path[depth : len(trail)], node, facts.workflow.conventions)
+            if before.failed:
+                history += [each for each in replaced.writes if each not in history][: _LONGEST_HISTORY - len(history)]
+            elif len(before.trail) > len(trail) - depth and before.trail[-1] is not before.trail[-2].shape.rest:
+                return write
+            elif write.note and not suspect:
+                suspect = write
+    return suspect
+
+
+def name_route(gap: Gap, field: Field, facts: Facts) -> tuple[str, Edge]:
+    """A route that lacks the field, as in "when `gate` takes `no`", and the edge that decides it."""
+    writers = [facts.writings[write].node for write in field.writes]
+    arrival = gap.route[0]
+    control = facts.control_of(arrival.source)
+    is_loop_head = any(edge.target is arrival.target for edge in control.back_edges)
+    if (
+        is_loop_head
+        and writers
+        and not control.closes_loop(arrival)
+        and not any(control.precedes(each, arrival.target) for each in writers)
+    ):
+        return f"on the first round of the loop at {arrival.target.label}", arrival
+    choices = gap.route if len(gap.route) > 1 else _deciding_choice(arrival, writers, facts)
+    if not choices:
+        return f"when {arrival.target.label} is reached from {arrival.source.label}", arrival
+    return "when " + join_words(f"{edge.source.label} takes {quote(edge.label)}" for edge in choices[-3:]), choices[-1]
+
+
+def _deciding_choice(edge: Edge, writers: list[Node], facts: Facts) -> tuple[Edge, ...]:
+    """Going back from the edge, the first choice that could still have led to a writer."""
+    control = facts.control_of(edge.source)
+    while True:
+        node = edge.source
+        could_write = not writers or any(each is node or control.precedes(node, each) for each in writers)
+        if could_write and len(control.outcomes(node)) > 1:
+            return (edge,)
+        if not (incoming := control.forward_into(node)):
+            return ()
+        edge = incoming[0]

@@ -1,0 +1,64 @@
+"""Following a path into a shape, to read there or to write there."""
+
+from wirelint.analysis.facts import Reading
+from wirelint.model.paths import Path, Selector, Step
+from wirelint.model.shapes import ANY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, array_of
+from wirelint.model.unions import union
+from wirelint.model.workflow import Conventions, Node
+
+
+def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Reading:
+    """What fails to resolve is unknown, so that one cause gives one finding."""
+    trail, field = [root], root
+    gap_position = None
+    matches_many = False
+    for step in path:
+        shape = field.shape
+        if shape is ANY or step is Selector.UNKNOWN or shape.lossy:
+            return Reading(node, ANY, trail, False, gap_position)
+        found = (shape.fields.get(step) or shape.rest) if isinstance(step, str) else _select(shape, step)
+        if found is None:
+            is_parsed = conventions.parses_text and shape.kinds & Kind.STRING
+            return Reading(node, ANY, trail, not is_parsed, gap_position)
+        # Past a node that may have written anything, a field that some route lacked may be there after all.
+        if found.gap and gap_position is None and not (found.gap.route and shape.rest is UNKNOWN_FIELD):
+            gap_position = len(trail) - 1
+        matches_many = matches_many or step is Selector.EVERY
+        trail.append(field := found)
+    shape = array_of(field.shape) if matches_many and not conventions.first_match_only else field.shape
+    return Reading(node, shape, trail, False, gap_position)
+
+
+def _select(shape: Shape, step: Step) -> Field | None:
+    if step is Selector.EVERY and shape.kinds & Kind.OBJECT:
+        if shape.rest or shape.kinds & Kind.ARRAY:
+            return UNKNOWN_FIELD
+        members = shape.fields.as_dict().values()
+        writes = tuple(write for member in members for write in member.writes)
+        return Field(union(member.shape for member in members) if members else ANY, writes)
+    if not shape.kinds & Kind.ARRAY:
+        return None
+    if isinstance(step, int) and shape.elements and -len(shape.elements) <= step < len(shape.elements):
+        return Field(shape.elements[step])
+    return Field(shape.element())
+
+
+def find(root: Field, path: tuple[str, ...]) -> tuple[Field | None, Shape | None]:
+    """The field that a write would replace; and the value in its way, if one is no object."""
+    field: Field | None = root
+    for name in path:
+        if field is None:
+            break
+        if not field.shape.kinds & Kind.OBJECT:
+            return None, field.shape
+        field = field.shape.field(name)
+    return field, None
+
+
+def put(holder: Field | None, path: tuple[str, ...], value: Field) -> Field:
+    """The holder with the value at the path. Missing parents are made."""
+    if not path:
+        return value
+    shape = holder.shape if holder else EMPTY_OBJECT
+    inner = put(shape.field(path[0]), path[1:], value)
+    return Field(shape.with_field(path[0], inner), holder.writes if holder else ())

@@ -1,0 +1,113 @@
+"""Pairs of writes to one place that can both happen in one run."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from itertools import chain, count
+from typing import NamedTuple
+
+from wirelint.analysis.conditions import NEVER, TooComplexError
+from wirelint.analysis.control import Control
+from wirelint.analysis.facts import Facts
+from wirelint.analysis.usage import Usage, writes_inside
+from wirelint.model.operations import Claim, Write
+from wirelint.model.paths import Sharing, Space
+
+
+class Clash(Enum):
+    RACE = "they can run at the same time"
+    LOST = "nothing reads the first value"
+    REPLACED = "the first value is read, or may be"
+
+
+class Collision(NamedTuple):
+    earlier: Write
+    later: Write
+    clash: Clash
+
+
+def find_collisions(facts: Facts) -> dict[Write, Collision]:
+    """At most one for each later write."""
+    claimed = [
+        write
+        for write, writing in facts.writings.items()
+        if write.space.sharing is not Sharing.OWNED and write.claim is not Claim.NONE and writing.node not in facts.dead
+    ]
+    order = {write: position for position, write in enumerate(claimed)}
+    overwrites = (_overwrite(write, order, facts) for write in claimed if facts.writings[write].replaced)
+    return {collision.later: collision for collision in (*overwrites, *_races(claimed, facts)) if collision}
+
+
+def _overwrite(later: Write, order: dict[Write, int], facts: Facts) -> Collision | None:
+    node, _, _, replaced, _ = facts.writings[later]
+    assert replaced
+    is_shared = later.space.sharing is Sharing.SHARED
+    if not later.path:
+        return None  # Replacing the whole document is a default, not a choice of place.
+    inside = (write for write in writes_inside([replaced.shape]) if write.path[: len(later.path)] == later.path)
+    candidates = [write for write in (*replaced.writes, *inside) if write in order and write.space is later.space]
+    found = None
+    for earlier in sorted(candidates, key=order.__getitem__, reverse=True):
+        source = facts.writings[earlier].node
+        if source is node:
+            if is_shared and order[earlier] < order[later]:
+                return Collision(earlier, later, Clash.RACE)
+        elif facts.control_of(node).precedes(source, node) and not (usage := facts.derive(Usage)).is_read_by(
+            earlier, node
+        ):
+            if not usage.may_be_read(earlier) and facts.order_is_known(node):
+                return Collision(earlier, later, Clash.LOST)
+            if is_shared and not found:
+                found = Collision(earlier, later, Clash.REPLACED)
+    return found
+
+
+def _races(claimed: list[Write], facts: Facts) -> Iterator[Collision]:
+    if not any(control.has_forks for control in facts.controls.values()):
+        return
+    rivals: dict[tuple[Control, Space, tuple[str, ...]], list[Write]] = {}
+    for write in claimed:
+        control = facts.control_of(facts.writings[write].node)
+        if control.has_forks and control.is_reliable:
+            rivals.setdefault((control, write.space, write.path), []).append(write)
+    positions = {node: position for position, node in enumerate(facts.workflow.nodes())}
+    for (control, _, _), writes in rivals.items():
+        if len(writes) > 1:
+            writes.sort(key=lambda write: positions.get(facts.writings[write].node, -1))
+            try:
+                yield from _races_among(writes, control, facts)
+            except TooComplexError:
+                continue
+
+
+def _races_among(writes: list[Write], control: Control, facts: Facts) -> Iterator[Collision]:
+    """`writes` are in the order of the file."""
+    conditions = facts.conditions(control)
+    seen_bits, seen_condition = 0, NEVER
+    for position, later in enumerate(writes):
+        node = facts.writings[later].node
+        condition = conditions.of_node(node)
+        # The two cheap tests settle a chain, and the arms of a choice, without looking at pairs.
+        if seen_bits & ~control.ancestors[node] and conditions.both(seen_condition, condition):
+            for index in range(position - 1, -1, -1):
+                other = facts.writings[writes[index]].node
+                is_ordered = other is node or control.precedes(other, node) or control.precedes(node, other)
+                if not is_ordered and conditions.both(conditions.of_node(other), condition):
+                    yield Collision(writes[index], later, Clash.RACE)
+                    break
+        seen_bits |= 1 << control.rank[node]
+        seen_condition = conditions.either(seen_condition, condition)
+
+
+def free_keys(facts: Facts) -> dict[Write, str]:
+    """An unused `<node>_<output>` for one side of each collision: the earlier, unless that is a workflow input."""
+    taken = {write.path[0] for write in facts.writings if write.path}
+    keys: dict[Write, str] = {}
+    for earlier, later, _ in facts.derive(find_collisions).values():
+        write = earlier if earlier.name else later
+        if write.name and write not in keys:
+            stem = re.sub(r"\W+", "_", f"{facts.writings[write].node.id}_{write.name}")
+            numbered = (f"{stem}_{number}" for number in count(2))
+            keys[write] = next(key for key in chain([stem], numbered) if key not in taken)
+            taken.add(keys[write])
+    return keys

@@ -1,0 +1,126 @@
+"""The order of a graph: what runs, what runs before what, and where it loops."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+
+from wirelint.model.workflow import Edge, Graph, Node
+
+
+class Control:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        everything = [graph.start, *graph.nodes, graph.end]
+        self.outgoing: dict[Node, list[Edge]] = {node: [] for node in everything}
+        self.incoming: dict[Node, list[Edge]] = {node: [] for node in everything}
+        for edge in graph.edges:
+            self.outgoing[edge.source].append(edge)
+            self.incoming[edge.target].append(edge)
+        # The nodes that can run, each after all that lead to it other than round a loop.
+        self.order = _reverse_postorder([graph.start], self.successors)
+        self.rank = {node: rank for rank, node in enumerate(self.order)}
+        self.back_edges = [edge for edge in graph.edges if self.closes_loop(edge)]
+        self.has_forks = graph.rules.forks and any(
+            len(edges) > 1 and len({edge.label for edge in edges}) < len(edges) for edges in self.outgoing.values()
+        )
+        # Whether findings may rest on the order.
+        self.is_reliable = graph.is_complete and bool(self.outgoing[graph.start]) and not self.overridden_edges
+
+    def successors(self, node: Node) -> list[Node]:
+        return [edge.target for edge in self.outgoing[node]]
+
+    def predecessors(self, node: Node) -> list[Node]:
+        return [edge.source for edge in self.incoming[node]]
+
+    def closes_loop(self, edge: Edge) -> bool:
+        return edge.source in self.rank and self.rank[edge.target] <= self.rank[edge.source]
+
+    def forward_into(self, node: Node) -> list[Edge]:
+        rank = self.rank[node]
+        return [edge for edge in self.incoming[node] if self.rank.get(edge.source, rank) < rank]
+
+    def outcomes(self, node: Node) -> list[str]:
+        """One of these happens when the node ends."""
+        return list(dict.fromkeys([*(edge.label for edge in self.outgoing[node]), *(node.outcomes or ())]))
+
+    def precedes(self, earlier: Node, later: Node) -> bool:
+        """Whether a route leads from one to the other without going round a loop."""
+        return earlier in self.rank and later in self.rank and bool(self.ancestors[later] >> self.rank[earlier] & 1)
+
+    @cached_property
+    def ancestors(self) -> dict[Node, int]:
+        """As sets of bits, by rank."""
+        ancestors: dict[Node, int] = {}
+        for node in self.order:
+            bits = 0
+            for edge in self.forward_into(node):
+                bits |= ancestors[edge.source] | 1 << self.rank[edge.source]
+            ancestors[node] = bits
+        return ancestors
+
+    @cached_property
+    def overridden_edges(self) -> list[tuple[Edge, Edge]]:
+        """Pairs of edges for one outcome, where the engine follows only one."""
+        if self.graph.rules.forks:
+            return []
+        pairs = []
+        for edges in self.outgoing.values():
+            latest: dict[str, Edge] = {}
+            for edge in edges:
+                if edge.label in latest and latest[edge.label].target is not edge.target:
+                    pairs.append((latest[edge.label], edge))
+                latest[edge.label] = edge
+        return pairs
+
+    @cached_property
+    def stages(self) -> list[list[Node]]:
+        """The nodes that can run, in order, with those of one loop together."""
+        if not self.back_edges:
+            return [[node] for node in self.order]
+        return [sorted(stage, key=self.rank.__getitem__) for stage in self.components(self.order)]
+
+    @cached_property
+    def looping(self) -> set[Node]:
+        return {node for stage in self.stages if self.is_loop(stage) for node in stage} if self.back_edges else set()
+
+    def components(self, nodes: Collection[Node]) -> Iterator[list[Node]]:
+        """The strongly connected components among `nodes`, each before those that it leads to."""
+        left = set(nodes)
+        for first in _reverse_postorder(nodes, lambda node: [each for each in self.successors(node) if each in left]):
+            if first in left:
+                component = spread([first], lambda node: [each for each in self.predecessors(node) if each in left])
+                left.difference_update(component)
+                yield component
+
+    def is_loop(self, component: list[Node]) -> bool:
+        return len(component) > 1 or component[0] in self.successors(component[0])
+
+
+def spread(starts: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The starts and all that they lead to, nearest first."""
+    found = list(starts)
+    seen = set(found)
+    for node in found:
+        for neighbour in neighbours(node):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                found.append(neighbour)
+    return found
+
+
+def _reverse_postorder(roots: Iterable[Node], successors: Callable[[Node], list[Node]]) -> list[Node]:
+    finished: list[Node] = []
+    seen: set[Node] = set()
+    for root in roots:
+        if root in seen:
+            continue
+        seen.add(root)
+        stack = [(root, successors(root))]
+        while stack:
+            node, pending = stack[-1]
+            if not pending:
+                finished.append(node)
+                stack.pop()
+            elif (child := pending.pop()) not in seen:
+                seen.add(child)
+                stack.append((child, successors(child)))
+    return finished[::-1]

@@ -1,0 +1,197 @@
+"""One forward abstract interpretation, to a fixed point."""
+
+from collections.abc import Iterable
+
+from wirelint.analysis import access
+from wirelint.analysis.control import Control
+from wirelint.analysis.facts import Facts, Store, Writing
+from wirelint.analysis.joins import Arrival, join, join_alternatives
+from wirelint.model.expressions import Apply, Expect, Expression, Items, Known, Literal, Record, Ref, Subflow
+from wirelint.model.operations import Bind, Operation, Touch, Write
+from wirelint.model.shapes import (
+    ANY,
+    MAX_SHAPE_DEPTH,
+    OPTIONAL,
+    UNKNOWN_FIELD,
+    Field,
+    Shape,
+    clipped,
+    object_of,
+    scalar_shape,
+)
+from wirelint.model.unions import Joiner, same_field, tuple_of
+from wirelint.model.workflow import Edge, Graph, Node, Workflow
+
+# In a loop: after this many rounds, changes below a small depth become unknown; after the last, all do.
+_EXACT_ROUNDS, _WIDENED_DEPTH, _MAX_ROUNDS = 4, 3, 12
+
+
+def analyse(workflow: Workflow) -> Facts:
+    facts = Facts(workflow)
+    store = {space: Field(shape) for space, shape in workflow.store.items()}
+    _GraphRun(facts, workflow.graph, {}, is_dead=False).run(store)
+    return facts
+
+
+class _GraphRun:
+    def __init__(self, facts: Facts, graph: Graph, bound: Store, *, is_dead: bool) -> None:
+        self._facts = facts
+        self._control: Control = facts.controls[graph]
+        self._bound = bound
+        self._is_dead = is_dead
+        self._on_edge: dict[Edge, Store] = {}
+        self._at_loop_head: dict[Node, Store] = {}
+        self._end: _Frame | None = None
+
+    def run(self, initial: Store) -> "_Frame":
+        """Returns the frame in which the end ran."""
+        control = self._control
+        self._visit(control.graph.start, initial, is_dead=self._is_dead)
+        heads = {edge.target for edge in control.back_edges}
+        for stage in control.stages[1:]:
+            if stage[0] in heads:
+                self._run_loop(stage, heads)
+            else:
+                self._visit(stage[0], self._arriving(stage[0]), is_dead=self._is_dead)
+        if len(control.order) < len(control.outgoing):
+            for node in control.outgoing:
+                if node not in control.rank:
+                    self._visit(node, {}, is_dead=True)
+        assert self._end
+        return self._end
+
+    def _arriving(self, node: Node) -> Store:
+        arrivals = [(edge, self._on_edge[edge]) for edge in self._control.forward_into(node)]
+        return join(arrivals, node, self._control, self._facts)
+
+    def _run_loop(self, stage: list[Node], heads: set[Node]) -> None:
+        for round_number in range(_MAX_ROUNDS + 1):
+            is_settled = True
+            for node in stage:
+                store = self._arriving(node)
+                if node in heads:
+                    store = {} if round_number == _MAX_ROUNDS else self._with_back_edges(node, store, round_number)
+                    earlier = self._at_loop_head.get(node)
+                    if earlier is not None and _same_store(earlier, store):
+                        if node is stage[0] and len(heads.intersection(stage)) == 1:
+                            return
+                    else:
+                        is_settled = False
+                    self._at_loop_head[node] = store
+                self._visit(node, store, is_dead=self._is_dead)
+            if is_settled:
+                return
+
+    def _with_back_edges(self, node: Node, entering: Store, round_number: int) -> Store:
+        control = self._control
+        arrivals: list[Arrival] = [(control.forward_into(node)[0], entering)]
+        arrivals += [
+            (edge, self._on_edge[edge])
+            for edge in control.incoming[node]
+            if control.closes_loop(edge) and edge in self._on_edge
+        ]
+        if len(arrivals) == 1:
+            return entering
+        return join_alternatives(arrivals, _WIDENED_DEPTH if round_number >= _EXACT_ROUNDS else MAX_SHAPE_DEPTH + 1)
+
+    def _visit(self, node: Node, store: Store, *, is_dead: bool) -> None:
+        if is_dead:
+            self._facts.dead.add(node)
+        frame = _Frame(self._facts, node, None, store, self._bound)
+        frame.perform(node.operations)
+        for edge in self._control.outgoing[node]:
+            leaving = store if edge.failure else frame.store
+            if edge.operations:
+                on_edge = _Frame(self._facts, node, edge, leaving, frame.bound)
+                on_edge.perform(edge.operations)
+                leaving = on_edge.store
+            self._on_edge[edge] = leaving
+        if node is self._control.graph.end:
+            self._end = frame
+
+
+def _same_store(one: Store, other: Store) -> bool:
+    done: set[tuple[int, int]] = set()
+    return one.keys() == other.keys() and all(same_field(one[space], other[space], done) for space in one)
+
+
+class _Frame:
+    """One node or edge at work. It replaces `store` and `bound`, and never changes them."""
+
+    __slots__ = ("_edge", "_facts", "_node", "bound", "store")
+
+    def __init__(self, facts: Facts, node: Node, edge: Edge | None, store: Store, bound: Store) -> None:
+        self._facts = facts
+        self._node = node
+        self._edge = edge
+        self.store = store
+        self.bound = bound
+
+    def perform(self, operations: Iterable[Operation]) -> None:
+        for operation in operations:
+            if isinstance(operation, Write):
+                self._write(operation)
+            elif isinstance(operation, Bind):
+                self.bound = {**self.bound, operation.space: Field(self.evaluate(operation.value))}
+            elif isinstance(operation, Touch):
+                self._touch(operation)
+            else:
+                self._inspect(operation)
+
+    def evaluate(self, expression: Expression) -> Shape:
+        match expression:
+            case Ref():
+                root = self.bound.get(expression.space) or self.store.get(expression.space, UNKNOWN_FIELD)
+                reading = access.read(root, expression.path, self._node, self._facts.workflow.conventions)
+                self._facts.readings[expression] = reading
+                return reading.shape
+            case Literal():
+                return scalar_shape(expression.value)
+            case Known():
+                return expression.shape
+            case Record():
+                fields = {name: Field(self.evaluate(value)) for name, (_, value) in expression.entries.items()}
+                return clipped(object_of(fields, is_open=expression.is_open), MAX_SHAPE_DEPTH)
+            case Items():
+                return clipped(tuple_of([self.evaluate(item) for item in expression.items]), MAX_SHAPE_DEPTH)
+            case Expect():
+                self._facts.expectations[expression] = self._node
+                return self.evaluate(expression.value)
+            case Apply():
+                arguments = [self.evaluate(argument) for argument in expression.arguments]
+                result = expression.result
+                shape = result if isinstance(result, Shape) else result(*arguments)
+            case Subflow():
+                run = _GraphRun(self._facts, expression.graph, self.bound, is_dead=self._node in self._facts.dead)
+                shape = run.run(self.store).evaluate(expression.result)
+        self._facts.results[expression] = shape
+        return shape
+
+    def _inspect(self, expression: Expression) -> None:
+        """Evaluate for the reads alone, which saves building a shape that nobody wants."""
+        if isinstance(expression, Expect):
+            self._facts.expectations[expression] = self._node
+            self._inspect(expression.value)
+        elif isinstance(expression, Record):
+            for _, value in expression.entries.values():
+                if not isinstance(value, Literal):
+                    self._inspect(value)
+        else:
+            self.evaluate(expression)
+
+    def _write(self, write: Write) -> None:
+        shape = clipped(self.evaluate(write.value), MAX_SHAPE_DEPTH - len(write.path))
+        root = self.store.get(write.space, UNKNOWN_FIELD)
+        replaced, blocker = access.find(root, write.path)
+        field = Field(shape, (write,))
+        self._facts.writings[write] = Writing(self._node, self._edge, field, replaced, blocker)
+        if write.optional:
+            field = Joiner().fields([(field, None), (replaced, OPTIONAL)], MAX_SHAPE_DEPTH)
+        self.store = {**self.store, write.space: Field(ANY) if blocker else access.put(root, write.path, field)}
+
+    def _touch(self, touch: Touch) -> None:
+        root = self.store.get(touch.space, UNKNOWN_FIELD)
+        if touch.reads:
+            self._facts.exposed[self._node, touch.space] = root
+        if touch.writes and root.shape.rest is not UNKNOWN_FIELD:
+            self.store = {**self.store, touch.space: root.holding(root.shape.opened())}

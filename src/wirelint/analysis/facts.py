@@ -1,0 +1,94 @@
+"""What the analysis found out, for rules and editor features to read."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from wirelint.analysis.conditions import Conditions
+from wirelint.analysis.control import Control
+from wirelint.model.expressions import Apply, Expect, Ref, Subflow
+from wirelint.model.operations import Write
+from wirelint.model.paths import Space
+from wirelint.model.shapes import Field, Shape
+from wirelint.model.workflow import Edge, Graph, Node, Workflow
+
+Store = dict[Space, Field]
+T = TypeVar("T")
+
+
+class Reading(NamedTuple):
+    """How a reference fared. `trail` is the root and then the field of each step that resolved."""
+
+    node: Node
+    shape: Shape
+    trail: list[Field]
+    failed: bool = False
+    # The first step that may be absent.
+    gap_position: int | None = None
+
+
+class Writing(NamedTuple):
+    """How a write fared. `blocker` is what stood in its path, if that was no object."""
+
+    node: Node
+    edge: Edge | None
+    field: Field
+    replaced: Field | None
+    blocker: Shape | None = None
+
+
+class Facts:
+    def __init__(self, workflow: Workflow) -> None:
+        self.workflow = workflow
+        self.controls: dict[Graph, Control] = {graph: Control(graph) for graph in workflow.graphs()}
+        self.readings: dict[Ref, Reading] = {}
+        # In the order in which they first ran.
+        self.writings: dict[Write, Writing] = {}
+        self.results: dict[Apply | Subflow, Shape] = {}
+        self.expectations: dict[Expect, Node] = {}
+        # What nodes of unknown interface may have read.
+        self.exposed: dict[tuple[Node, Space], Field] = {}
+        # The nodes that cannot run. They were analysed with an unknown store.
+        self.dead: set[Node] = set()
+        self._derived: dict[Callable[..., Any], Any] = {}
+        self._conditions: dict[Control, Conditions] = {}
+
+    def derive(self, analysis: Callable[["Facts"], T]) -> T:
+        """The result of a further analysis, made once however many rules ask."""
+        if analysis not in self._derived:
+            self._derived[analysis] = analysis(self)
+        result: T = self._derived[analysis]
+        return result
+
+    def conditions(self, control: Control) -> Conditions:
+        if control not in self._conditions:
+            self._conditions[control] = Conditions(control)
+        return self._conditions[control]
+
+    def control_of(self, node: Node) -> Control:
+        return self._control_by_node[node]
+
+    def outwards(self, node: Node) -> Iterator[Node]:
+        """The node, then each node whose subflow holds it."""
+        current: Node | None = node
+        while current:
+            yield current
+            current = self._owners.get(self.control_of(current).graph)
+
+    def order_is_known(self, node: Node) -> bool:
+        return all(self.control_of(each).is_reliable for each in self.outwards(node))
+
+    def reader(self, node: Node) -> str:
+        """How messages name a node that reads. The end reads for the workflow's outputs."""
+        return "the workflow's output" if node is self.control_of(node).graph.end else node.label
+
+    def moment(self, node: Node) -> str:
+        return "the run ends" if node is self.control_of(node).graph.end else f"{node.label} runs"
+
+    @cached_property
+    def _control_by_node(self) -> dict[Node, Control]:
+        return {node: control for control in self.controls.values() for node in control.outgoing}
+
+    @cached_property
+    def _owners(self) -> dict[Graph, Node]:
+        return {subflow: node for node in self.workflow.nodes() for subflow in node.subflows}

@@ -1,0 +1,1 @@
+"""What each node type takes and gives, read from the registries that users have."""

@@ -1,0 +1,37 @@
+"""Node interfaces, and a set of them."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from wirelint.model.shapes import Shape
+
+
+class Interface(NamedTuple):
+    """`inputs` and `outputs` are objects with a field for each. Whatever is None is unknown."""
+
+    inputs: Shape | None = None
+    outputs: Shape | None = None
+    actions: tuple[str, ...] | None = None
+    description: str = ""
+    # Outputs that nobody asks for, such as an error text. They never collide.
+    incidental: Collection[str] = ()
+    # Inputs that come from the root of the store, never from parameters.
+    store_inputs: Shape | None = None
+
+
+class Catalog:
+    """Node types by the format that listed them. An earlier entry hides a later one of its name."""
+
+    def __init__(self, entries: Iterable[tuple[str, dict[str, Interface]]] = ()) -> None:
+        self.types: dict[str, Interface] = {}
+        self._by_format: dict[str, dict[str, Interface]] = {}
+        self.entries = list(entries)
+        for format_name, types in self.entries:
+            self.types = types | self.types
+            self._by_format[format_name] = types | self._by_format.get(format_name, {})
+
+    def of_format(self, format_name: str) -> dict[str, Interface]:
+        return self._by_format.get(format_name, {})
+
+    def has_format(self, *format_names: str) -> bool:
+        return any(name in self._by_format for name in format_names)

@@ -1,0 +1,1 @@
+"""The `wirelint` command: its subcommands and their output formats."""

@@ -1,0 +1,50 @@
+"""From the paths on the command line to reports."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping, Sequence
+
+from wirelint.engine import Level, Report, lint
+from wirelint.project.disk import read_bytes
+from wirelint.project.workspace import Workspace
+from wirelint.syntax.limits import MAX_BYTES
+
+STDIN = "-"
+
+
+class Linter:
+    def __init__(self, arguments: Namespace, levels: Mapping[str, Level] | None = None) -> None:
+        self.workspace = Workspace(arguments.catalog)
+        self.workspace.options_for(None)  # A broken catalog is an error even if no file needs it.
+        self._arguments = arguments
+        self._levels = levels or {}
+
+    def files(self, paths: Sequence[str]) -> Iterator[tuple[str, bool]]:
+        """Each file once, and whether it was named."""
+        named = {os.path.abspath(path) for path in paths}
+        seen = set()
+        for path in paths:
+            found: Iterator[str] = iter([path])
+            if os.path.isdir(path):
+                from wirelint.project.walk import files_under
+
+                found = files_under(path, self.workspace)
+            for file in found:
+                if (absolute := os.path.abspath(file)) not in seen:
+                    seen.add(absolute)
+                    yield file, absolute in named
+
+    def lint(self, path: str, *, is_named: bool = True) -> Report:
+        if path == STDIN:
+            content, name = sys.stdin.buffer.read(MAX_BYTES + 1), self._arguments.stdin_filename or "<stdin>"
+        else:
+            content, name = read_bytes(path), path
+        options, dialect = self.workspace.options_for(name), self._arguments.dialect
+        options = options._replace(
+            levels={**options.levels, **self._levels},
+            dialect=dialect if dialect and (is_named or options.dialect) else options.dialect,
+            dialect_if_workflow=dialect,
+            is_named=is_named,
+        )
+        return lint(content, name, options)

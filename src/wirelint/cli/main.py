@@ -1,0 +1,71 @@
+"""Arguments and exit codes. Each command's code is imported only when it runs."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from wirelint import SetupError, __version__
+from wirelint.dialects import DIALECTS
+from wirelint.wording import printable
+
+USAGE_ERROR = 2
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # A run makes many objects and few cycles, so frequent collection is only a cost.
+    gc.set_threshold(200_000, 50, 100)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options = _parser().parse_args(arguments)
+    try:
+        status: int = import_module(f"wirelint.cli.{options.command}").run(options)
+        sys.stdout.flush()
+    except SetupError as error:
+        print("error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        return USAGE_ERROR
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit.
+        return _BROKEN_PIPE
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="wirelint", description="A type checker for workflow files.")
+    parser.add_argument("--version", action="version", version=f"wirelint {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    check = commands.add_parser("check", help="lint files and folders")
+    check.add_argument("paths", nargs="*", metavar="PATH", help="files, folders, or - for standard input (default: .)")
+    _add_reading_options(check)
+    check.add_argument("--output-format", choices=("text", "concise", "json"), default="text")
+    check.add_argument("--select", action="extend", type=_names, metavar="RULES", help="report only these rules")
+    check.add_argument("--ignore", action="extend", type=_names, default=[], metavar="RULES", help="leave these out")
+    check.add_argument("--fail-on", choices=("error", "warning"), default="error", help="the least severity that fails")
+    check.add_argument("--exit-zero", action="store_true", help="exit with 0 whatever is found")
+
+    inspect = commands.add_parser("inspect", help="show a workflow's nodes, outputs and collisions")
+    inspect.add_argument("file", metavar="FILE")
+    _add_reading_options(inspect)
+    inspect.add_argument("--json", action="store_true", help="print JSON")
+
+    rule = commands.add_parser("rule", help="list the rules, or explain one")
+    rule.add_argument("name", nargs="?", metavar="NAME")
+    return parser
+
+
+def _add_reading_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--dialect", choices=sorted(DIALECTS), help="read in this dialect, whatever the content says")
+    command.add_argument("--catalog", action="append", default=[], metavar="PATH", help="a catalog file or folder")
+    command.add_argument("--stdin-filename", metavar="NAME", help="the path that standard input stands for")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -1,0 +1,1 @@
+"""The parts of lowering that several dialects share."""

@@ -1,0 +1,116 @@
+"""A store of keys that all nodes share, and the mappings that rename a node's fields in it."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from wirelint.catalog.interfaces import Interface
+from wirelint.dialects.common.values import Entries
+from wirelint.model.expressions import EXPECTED, REQUIRED, TOLERATED, WANTED, Expression, Known, Need, lookup
+from wirelint.model.findings import Fault
+from wirelint.model.operations import Claim, Operation, Touch, Write
+from wirelint.model.paths import Sharing, Space
+from wirelint.model.shapes import ANY, UNKNOWN_FIELD, Shape
+from wirelint.model.workflow import Dangling, Node
+from wirelint.syntax.document import At, Object
+from wirelint.wording import quote, suggest
+
+SHARED = Space("store key", Sharing.SHARED)
+# Two nodes of one type write the same keys, even when nobody knows which.
+_BY_TYPE = Space("node type", Sharing.SHARED)
+MAPPING_KEYS = ("input_mappings", "output_mappings")
+
+
+class Mappings(NamedTuple):
+    """Both go from the node's own name to the store's key. They are `doubtful` if some could not be read."""
+
+    inputs: Object
+    outputs: Object
+    doubtful: bool = False
+
+
+def need_for(inputs: Shape | None, name: str) -> Need:
+    """How much a node minds the absence of what is wired to one of its inputs."""
+    field = inputs.fields.get(name) if inputs else None
+    if field is None:
+        return EXPECTED
+    return WANTED if field.gap else REQUIRED
+
+
+def stray_mappings(mappings: Object, ids: Collection[str]) -> list[Dangling]:
+    return [Dangling(name, At(mappings, name, True), ids) for name in mappings if name not in ids]
+
+
+def ignored_mappings(at: At, advice: str) -> Fault:
+    return Fault("ineffective", at.on_key(), f"{quote(at.key)} does nothing without a shared store", advice)
+
+
+def feed_from_store(
+    node: Node, entries: Entries, inputs: Shape | None, mappings: Mappings, faults: list[Fault]
+) -> None:
+    """Add a read of the store for each input that has no value yet."""
+    for name, key in mappings.inputs.items():
+        at = At(mappings.inputs, name)
+        if name in entries:
+            faults.append(hidden_wiring(at, entries[name][0], "mapping"))
+        else:
+            entries[name] = at.on_key(), lookup(SHARED, (key,), at, need_for(inputs, name))
+    for name, field in inputs.fields.as_dict().items() if inputs and not mappings.doubtful else ():
+        if name not in entries:
+            entries[name] = (
+                node.at,
+                lookup(SHARED, (name,), node.at, TOLERATED if field.gap else REQUIRED, implicit=True),
+            )
+
+
+def hidden_wiring(at: At, winner: At, kind: str) -> Fault:
+    summary = f"this {kind} is ignored, because {quote(at.key)} is given another value first"
+    return Fault("ineffective", at.on_key(), summary, "remove one of the two", None, ((winner, "this one wins"),))
+
+
+class Publisher(NamedTuple):
+    """Writes a node's outputs to the store.
+
+    `record` is where the node's own copy of them lies, and `values` makes an output's value where its
+    declared shape does not say enough.
+    """
+
+    faults: list[Fault]
+    claim: Claim = Claim.FIRM
+    record: tuple[Space, tuple[str, ...]] | None = None
+    declared_at: Mapping[str, At] | None = None
+    values: Callable[[str], Expression] | None = None
+
+    def writes(self, node: Node, interface: Interface, mappings: Mappings) -> list[Operation]:
+        outputs = interface.outputs
+        if mappings.doubtful:
+            return [Touch(SHARED, reads=True, writes=True)]
+        operations: list[Operation] = []
+        if outputs is None or outputs.rest:
+            operations.append(Touch(SHARED, reads=interface.inputs is None and outputs is None, writes=True))
+        fields = dict(outputs.fields.as_dict()) if outputs else {}
+        for name in mappings.outputs:
+            if outputs and not outputs.field(name):
+                summary = f"{node.label} has no output {quote(name)} to map"
+                at = At(mappings.outputs, name, True)
+                self.faults.append(Fault("unknown-field", at, summary, suggest(name, fields, "remove the mapping")))
+                return [Touch(SHARED, reads=False, writes=True)]
+            fields.setdefault(name, UNKNOWN_FIELD)
+        for name, field in fields.items():
+            at = At(mappings.outputs, name) if name in mappings.outputs else (self.declared_at or {}).get(name, node.at)
+            write = Write(
+                SHARED,
+                (mappings.outputs.get(name, name),),
+                self.values(name) if self.values else Known(field.shape, at),
+                at,
+                name=name,
+                copy=self.record and (self.record[0], (*self.record[1], name)),
+                claim=Claim.NONE if name in interface.incidental else self.claim,
+                optional=field.gap is not None,
+            )
+            operations.append(write)
+        return operations
+
+
+def guessed_write(node: Node) -> Write:
+    """Stands for the outputs of a node whose type nobody has declared."""
+    return Write(_BY_TYPE, (node.type,), Known(ANY, node.at), node.at, claim=Claim.GUESSED)

@@ -1,0 +1,43 @@
+"""What a dialect must say about itself."""
+
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from wirelint.catalog.interfaces import Catalog
+from wirelint.model.workflow import Workflow
+from wirelint.syntax.document import At, Document
+
+
+class Clues(NamedTuple):
+    """What is known of a file besides its content."""
+
+    file_name: str = ""
+    # Whether the user asked for this very file to be checked.
+    is_named: bool = False
+
+
+class Context(NamedTuple):
+    document: Document
+    catalog: Catalog
+
+
+def whole_document(document: Document) -> list[At]:
+    return [document.top]
+
+
+class Dialect(NamedTuple):
+    """Its schema is `schema/<name>.schema.json`.
+
+    `recognises` sees any JSON or YAML value. `lower` sees only what fits the schema, with the rest set
+    aside, and imports its code when first called. `hallmarks` are the root keys that make it the nearest
+    dialect to a file that none recognises, and `lacks` says what that file would need.
+    """
+
+    name: str
+    recognises: Callable[[Any, Clues], bool]
+    lower: Callable[[At, Context], list[Workflow]]
+    hallmarks: Collection[str]
+    lacks: Callable[[Any], str]
+    locate: Callable[[Document], list[At]] = whole_document
+    # The summaries of syntax errors that are legal in this dialect's files.
+    excuses: Collection[str] = ()

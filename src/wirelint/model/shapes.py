@@ -1,0 +1,246 @@
+"""What is known about a value before the run."""
+
+from __future__ import annotations
+
+from math import isqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wirelint.syntax.document import OPAQUE
+from wirelint.wording import join_words
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from wirelint.model.operations import Write
+    from wirelint.model.workflow import Edge
+
+# Below this depth a shape is unknown, which keeps shapes small however a workflow nests its data.
+MAX_SHAPE_DEPTH = 12
+
+
+class Kind:
+    """The kinds of JSON value, as bits. A union is their sum."""
+
+    STRING = 1
+    INTEGER = 2
+    FRACTION = 4
+    BOOLEAN = 8
+    NULL = 16
+    ARRAY = 32
+    OBJECT = 64
+    NUMBER = INTEGER | FRACTION
+    SCALAR = STRING | NUMBER | BOOLEAN | NULL
+    ANY = SCALAR | ARRAY | OBJECT
+
+
+KIND_OF_TYPE = {
+    "string": Kind.STRING,
+    "number": Kind.NUMBER,
+    "integer": Kind.INTEGER,
+    "boolean": Kind.BOOLEAN,
+    "array": Kind.ARRAY,
+    "object": Kind.OBJECT,
+    "null": Kind.NULL,
+}
+
+
+class Gap(NamedTuple):
+    """Why a field may be absent: the edges of a route that lacks it, or none if it is declared optional."""
+
+    route: tuple[Edge, ...] = ()
+
+
+OPTIONAL = Gap()
+
+
+class Field:
+    """A member of an object. It is always there unless it has a gap."""
+
+    __slots__ = ("description", "gap", "shape", "writes")
+
+    def __init__(
+        self, shape: Shape, writes: tuple[Write, ...] = (), gap: Gap | None = None, description: str = ""
+    ) -> None:
+        self.shape = shape
+        self.writes = writes
+        self.gap = gap
+        self.description = description
+
+    def holding(self, shape: Shape) -> Field:
+        return Field(shape, self.writes, self.gap, self.description)
+
+
+class Fields:
+    """An immutable map that shares most of itself with the map it came from.
+
+    A store gains a field at every node. Copying it each time would be quadratic, so changes gather
+    in a small dict over a shared large one.
+    """
+
+    __slots__ = ("_recent", "_settled")
+
+    def __init__(self, recent: dict[str, Field], settled: dict[str, Field] | None = None) -> None:
+        self._recent = recent
+        self._settled = _NONE_SETTLED if settled is None else settled
+
+    def get(self, name: str) -> Field | None:
+        return self._recent.get(name) or self._settled.get(name)
+
+    def as_dict(self) -> Mapping[str, Field]:
+        return self._settled | self._recent if self._settled else self._recent
+
+    def layers(self) -> tuple[Mapping[str, Field], Mapping[str, Field]]:
+        """The shared part, and the part that overrides it."""
+        return self._settled, self._recent
+
+    def updated(self, changes: dict[str, Field]) -> Fields:
+        if len(self._recent) > 16 + isqrt(len(self._settled)):
+            # In place, so that every map derived from this one shares the result.
+            self._settled, self._recent = self._settled | self._recent, {}
+        return Fields(self._recent | changes, self._settled)
+
+    def differing(self, other: Fields) -> Iterable[str]:
+        """The names whose fields are not the very same in both maps."""
+        if self is other:
+            return ()
+        if self._settled is other._settled:
+            mine, theirs = self._recent, other._recent
+        else:
+            mine, theirs = self._settled | self._recent, other._settled | other._recent
+        changed = [name for name, field in mine.items() if theirs.get(name) is not field]
+        return changed + [name for name in theirs if name not in mine]
+
+
+_NONE_SETTLED: dict[str, Field] = {}
+NO_FIELDS = Fields({})
+
+
+class Shape:
+    """The kinds that a value may have, and what is inside it if it is an object or an array.
+
+    `rest` stands for every unlisted field, so an object without one is closed. An array has `item`
+    (unknown if None), and a tuple has `elements` too. `constraints` is the part of a JSON Schema that
+    only a literal can be held to. A `lossy` shape comes from a source that is often wrong.
+    """
+
+    __slots__ = ("constraints", "depth", "elements", "fields", "item", "kinds", "lossy", "rest")
+
+    def __init__(
+        self,
+        kinds: int,
+        fields: Fields = NO_FIELDS,
+        rest: Field | None = None,
+        item: Shape | None = None,
+        elements: tuple[Shape, ...] | None = None,
+        constraints: dict[str, Any] | None = None,
+        lossy: bool = False,
+        depth: int | None = None,
+    ) -> None:
+        self.kinds = kinds
+        self.fields = fields
+        self.rest = rest
+        self.item = item
+        self.elements = elements
+        self.constraints = constraints
+        self.lossy = lossy
+        if depth is None:
+            depth = item.depth + 1 if item else 0
+            for field in fields.as_dict().values():
+                depth = max(depth, field.shape.depth + 1)
+        self.depth: int = depth
+
+    def field(self, name: str) -> Field | None:
+        return self.fields.get(name) or self.rest
+
+    def element(self) -> Shape:
+        return self.item if self.item and self.item.kinds else ANY
+
+    def with_field(self, name: str, field: Field) -> Shape:
+        depth = max(self.depth, field.shape.depth + 1)
+        return Shape(Kind.OBJECT, self.fields.updated({name: field}), self.rest, depth=depth)
+
+    def opened(self) -> Shape:
+        return self if self.rest is UNKNOWN_FIELD else Shape(self.kinds, self.fields, UNKNOWN_FIELD, depth=self.depth)
+
+
+ANY = Shape(Kind.ANY)
+UNKNOWN_FIELD = ANY.rest = Field(ANY)
+NOTHING = Shape(0)
+STRING = Shape(Kind.STRING)
+INTEGER = Shape(Kind.INTEGER)
+FRACTION = Shape(Kind.FRACTION)
+NUMBER = Shape(Kind.NUMBER)
+BOOLEAN = Shape(Kind.BOOLEAN)
+NULL = Shape(Kind.NULL)
+ARRAY = Shape(Kind.ARRAY)
+OBJECT = Shape(Kind.OBJECT, rest=UNKNOWN_FIELD)
+EMPTY_OBJECT = Shape(Kind.OBJECT)
+
+
+def of_kinds(kinds: int) -> Shape:
+    """A value of these kinds, with unknown contents."""
+    return ANY if kinds == Kind.ANY else Shape(kinds, rest=UNKNOWN_FIELD if kinds & Kind.OBJECT else None)
+
+
+def object_of(fields: dict[str, Field], *, is_open: bool = False) -> Shape:
+    return Shape(Kind.OBJECT, Fields(fields), UNKNOWN_FIELD if is_open else None)
+
+
+def record_of(shapes: Mapping[str, Shape], *, is_open: bool = False) -> Shape:
+    return object_of({name: Field(shape) for name, shape in shapes.items()}, is_open=is_open)
+
+
+def array_of(item: Shape) -> Shape:
+    return Shape(Kind.ARRAY, item=item)
+
+
+def scalar_shape(value: object) -> Shape:
+    if isinstance(value, str):
+        return ANY if value == OPAQUE else STRING
+    if isinstance(value, bool):
+        return BOOLEAN
+    if isinstance(value, float):
+        return INTEGER if value.is_integer() else FRACTION
+    return NULL if value is None else INTEGER
+
+
+def clipped(shape: Shape, depth: int, done: dict[tuple[int, int], Shape] | None = None) -> Shape:
+    """The shape, with everything below `depth` unknown."""
+    if shape.depth <= depth:
+        return shape
+    if depth <= 0:
+        return of_kinds(shape.kinds)
+    done = {} if done is None else done
+    if (id(shape), depth) not in done:
+        fields = {
+            name: each.holding(clipped(each.shape, depth - 1, done)) for name, each in shape.fields.as_dict().items()
+        }
+        item = shape.item and clipped(shape.item, depth - 1, done)
+        elements = shape.elements and tuple(clipped(each, depth - 1, done) for each in shape.elements)
+        done[id(shape), depth] = Shape(shape.kinds, Fields(fields), shape.rest, item, elements)
+    return done[id(shape), depth]
+
+
+def describe_kinds(kinds: int) -> str:
+    """As in "a string or an array"."""
+    if kinds == Kind.ANY or not kinds:
+        return "any value"
+    if kinds & Kind.FRACTION:
+        kinds |= Kind.NUMBER
+    names = []
+    for name, bits in KIND_OF_TYPE.items():
+        if kinds & bits == bits:
+            kinds &= ~bits
+            names.append(name if name == "null" else f"{'an' if name[0] in 'aio' else 'a'} {name}")
+    return join_words(names, "or")
+
+
+def describe(shape: Shape) -> str:
+    """As in "an array of strings"."""
+    if (
+        shape.kinds == Kind.ARRAY
+        and shape.element().kinds in KIND_OF_TYPE.values()
+        and shape.element().kinds != Kind.NULL
+    ):
+        return f"an array of {describe_kinds(shape.element().kinds).split()[1]}s"
+    return describe_kinds(shape.kinds)

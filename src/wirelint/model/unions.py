@@ -1,0 +1,125 @@
+"""One shape for a value that may be any of several."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NOTHING, Field, Gap, Kind, Shape
+
+# A shape or field, and the gap to record for whatever it lacks that the others have.
+ShapeOption = tuple[Shape, Gap | None]
+FieldOption = tuple[Field | None, Gap | None]
+
+
+def union(shapes: Iterable[Shape]) -> Shape:
+    """A declared union, in which a field of any member counts as present."""
+    options: list[ShapeOption] = [(shape, None) for shape in shapes]
+    return Joiner().shapes(options, MAX_SHAPE_DEPTH) if options else NOTHING
+
+
+def tuple_of(elements: Sequence[Shape]) -> Shape:
+    return Shape(Kind.ARRAY, item=union(elements), elements=tuple(elements))
+
+
+def changes_along(shapes: Sequence[Shape]) -> dict[str, list[int]]:
+    """For each field that is not the same in all the shapes, the first of each run of equal ones.
+
+    Neighbours are compared because they differ least, which keeps a join of many routes near linear.
+    """
+    changes: dict[str, list[int]] = {}
+    for position, (before, after) in enumerate(pairwise(shapes), 1):
+        for name in before.fields.differing(after.fields):
+            changes.setdefault(name, [0]).append(position)
+    return changes
+
+
+class Joiner:
+    """Joins alternatives. It remembers its results, since shapes share their parts."""
+
+    def __init__(self) -> None:
+        self._done: dict[tuple[int, ...], Shape] = {}
+
+    def fields(self, options: Sequence[FieldOption], room: int) -> Field:
+        """At least one option has the field. Differences deeper than `room` become unknown."""
+        present = [(field, gap) for field, gap in options if field]
+        first = present[0][0]
+        lacking = next((gap for field, gap in options if gap and not field), None)
+        if all(field is first for field, _ in present):
+            return Field(first.shape, first.writes, lacking, first.description) if lacking else first
+        shape = self.shapes([(field.shape, gap) for field, gap in present], room)
+        writes = tuple(dict.fromkeys(write for field, _ in present for write in field.writes))
+        gaps = sorted((field.gap for field, _ in present if field.gap), key=lambda gap: not gap.route)
+        return Field(shape, writes, lacking or (gaps[0] if gaps else None), first.description)
+
+    def shapes(self, options: Sequence[ShapeOption], room: int) -> Shape:
+        distinct = list({id(shape): (shape, gap) for shape, gap in options if shape.kinds}.values())
+        if len(distinct) <= 1:
+            return distinct[0][0] if distinct else NOTHING
+        if room <= 0:
+            return ANY
+        key = (room, *(id(shape) for shape, _ in distinct))
+        if key not in self._done:
+            self._done[key] = self._join(distinct, room - 1)
+        return self._done[key]
+
+    def _join(self, options: list[ShapeOption], room: int) -> Shape:
+        kinds = depth = 0
+        for shape, _ in options:
+            kinds |= shape.kinds
+            depth = max(depth, shape.depth)
+        joined = Shape(kinds, lossy=any(shape.lossy for shape, _ in options), depth=depth)
+        if kinds & Kind.OBJECT:
+            self._join_objects(
+                joined, [(shape, gap) for shape, gap in options if gap or shape.kinds & Kind.OBJECT], room
+            )
+        if kinds & Kind.ARRAY:
+            self._join_arrays(joined, [(shape, gap) for shape, gap in options if shape.kinds & Kind.ARRAY], room)
+        return joined
+
+    def _join_objects(self, joined: Shape, options: list[ShapeOption], room: int) -> None:
+        # Equal kinds of `rest` stand together, so that one shape of each run speaks for its missing fields.
+        options.sort(key=lambda option: (option[0].rest is not None, bool(option[0].rest and not option[0].rest.gap)))
+        rests = [(shape.rest, gap) for shape, gap in options]
+        turns = [index for index in range(1, len(rests)) if bool(rests[index][0]) != bool(rests[index - 1][0])]
+        changes = {
+            name: self.fields([(options[i][0].field(name), options[i][1]) for i in (*positions, *turns)], room)
+            for name, positions in changes_along([shape for shape, _ in options]).items()
+        }
+        joined.fields = options[0][0].fields.updated(changes) if changes else options[0][0].fields
+        if rests[-1][0]:
+            joined.rest = self.fields(rests, 0)
+
+    def _join_arrays(self, joined: Shape, options: list[ShapeOption], room: int) -> None:
+        if all(shape.item for shape, _ in options):
+            joined.item = self.shapes([(shape.item or ANY, None) for shape, _ in options], room)
+        tuples = [(shape.elements, gap) for shape, gap in options if shape.elements is not None]
+        if len(tuples) == len(options) and len({len(elements) for elements, _ in tuples}) == 1:
+            joined.elements = tuple(
+                self.shapes([(elements[index], gap) for elements, gap in tuples], room)
+                for index in range(len(tuples[0][0]))
+            )
+
+
+def same_field(one: Field | None, other: Field | None, done: set[tuple[int, int]]) -> bool:
+    """Whether they say the same, whichever route they name. `done` holds the pairs of shapes found equal."""
+    if one is other:
+        return True
+    if one is None or other is None or bool(one.gap) != bool(other.gap) or set(one.writes) != set(other.writes):
+        return False
+    return _same_shape(one.shape, other.shape, done)
+
+
+def _same_shape(one: Shape | None, other: Shape | None, done: set[tuple[int, int]]) -> bool:
+    if one is other or (id(one), id(other)) in done:
+        return True
+    if one is None or other is None or one.kinds != other.kinds or len(one.elements or ()) != len(other.elements or ()):
+        return False
+    done.add((id(one), id(other)))
+    return (
+        same_field(one.rest, other.rest, done)
+        and _same_shape(one.item, other.item, done)
+        and all(_same_shape(a, b, done) for a, b in zip(one.elements or (), other.elements or (), strict=True))
+        and all(
+            same_field(one.fields.get(name), other.fields.get(name), done)
+            for name in one.fields.differing(other.fields)
+        )
+    )

@@ -1,0 +1,155 @@
+"""A workflow: a graph of nodes that read and write one store."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from wirelint.wording import quote
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator, Sequence
+
+    from wirelint.model.findings import Fault, Severity
+    from wirelint.model.operations import Operation
+    from wirelint.model.paths import Space
+    from wirelint.model.shapes import Shape
+    from wirelint.syntax.document import At
+
+DEFAULT = "default"
+
+
+class Node:
+    """`at` is the place of its name."""
+
+    __slots__ = (
+        "at",
+        "id",
+        "is_unchecked",
+        "may_stop",
+        "operations",
+        "outcomes",
+        "outputs",
+        "subflows",
+        "type",
+        "unlisted_type_at",
+    )
+
+    def __init__(self, id: str, at: At, type: str = "") -> None:
+        self.id = id
+        self.at = at
+        self.type = type
+        self.operations: list[Operation] = []
+        self.subflows: Sequence[Graph] = ()
+        # What it gives, under its own names; None if that is unknown.
+        self.outputs: Shape | None = None
+        # The labels that its edges may have; None if they are unknown.
+        self.outcomes: Collection[str] | None = None
+        # Whether a run may end here, with no edge to the end.
+        self.may_stop = False
+        # Whether nothing says what it takes and gives.
+        self.is_unchecked = False
+        # Where it names a type that it depends on and that no catalog has.
+        self.unlisted_type_at: At | None = None
+
+    @property
+    def label(self) -> str:
+        """How messages name it."""
+        return quote(self.id)
+
+
+class Edge:
+    """Taken when its source ends with the outcome `label`.
+
+    On a `failure` edge the source's own operations did not happen. `at` is None for an edge that
+    the dialect implies.
+    """
+
+    __slots__ = ("at", "failure", "label", "label_at", "operations", "source", "target")
+
+    def __init__(
+        self, source: Node, target: Node, label: str = DEFAULT, at: At | None = None, label_at: At | None = None
+    ) -> None:
+        self.source = source
+        self.target = target
+        self.label = label
+        self.at = at
+        self.label_at = label_at
+        self.operations: Sequence[Operation] = ()
+        self.failure = False
+
+
+class Dangling(NamedTuple):
+    """A name that should be a node's and is not."""
+
+    name: str
+    at: At
+    known: Collection[str]
+
+
+class Loops(Enum):
+    ALLOWED = "any loop is legal"
+    NEED_CHOICE = "a loop must hold a node with several outcomes"
+    FORBIDDEN = "no loop is legal"
+
+
+class GraphRules(NamedTuple):
+    """What a dialect's engine allows, and its words for mending the start and the end."""
+
+    # Whether edges that leave a node under one label all run, side by side.
+    forks: bool
+    loops: Loops
+    start_advice: str = ""
+    end_advice: str = ""
+    loop_severity: Severity = "error"
+
+
+class Graph:
+    """`start` and `end` are not among `nodes`. Their operations set up the inputs and read the outputs."""
+
+    def __init__(self, at: At, rules: GraphRules) -> None:
+        self.at = at
+        self.rules = rules
+        self.start = Node("START", at)
+        self.end = Node("END", at)
+        self.nodes: list[Node] = []
+        self.edges: list[Edge] = []
+        self.dangling: list[Dangling] = []
+        # Later nodes that repeat an id, each with the first of that id. They take no part in the graph.
+        self.duplicates: list[tuple[Node, Node]] = []
+        # False when an edge or a node may be missing or misread, so that no finding may rest on the order.
+        self.is_complete = True
+
+
+class Conventions(NamedTuple):
+    """How a dialect's engine follows a path."""
+
+    first_match_only: bool = False
+    # Whether a path may go on into a string, which the engine then parses as JSON.
+    parses_text: bool = False
+
+
+class Workflow:
+    """`store` is what each space holds before the start. A space that is not listed is unknown."""
+
+    def __init__(self, graph: Graph, store: dict[Space, Shape], faults: list[Fault]) -> None:
+        self.graph = graph
+        self.store = store
+        # What only the dialect can see, such as a path that does not parse.
+        self.faults = faults
+        self.conventions = Conventions()
+        # False when part of the text could not be read, so that some reference may be unseen.
+        self.is_whole = True
+        # Every node type there is, if a catalog says so.
+        self.known_types: Collection[str] | None = None
+        # Names that exist only inside some node, such as an item variable.
+        self.local_names: dict[str, Node] = {}
+
+    def graphs(self) -> Iterator[Graph]:
+        pending = [self.graph]
+        for graph in pending:
+            yield graph
+            pending += [subflow for node in graph.nodes for subflow in node.subflows]
+
+    def nodes(self) -> Iterator[Node]:
+        return (node for graph in self.graphs() for node in graph.nodes)

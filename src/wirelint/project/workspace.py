@@ -1,0 +1,77 @@
+"""The options for any file, from the settings and catalogs around it. The command and the server share this."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from wirelint.catalog.interfaces import Catalog
+from wirelint.engine import Options
+from wirelint.project.catalogs import CATALOG_NAMES, CatalogEntry, load_catalogs
+from wirelint.project.disk import Disk
+from wirelint.project.settings import Settings, settings_in
+
+_REPOSITORY_MARKS = (".git", ".hg", ".jj")
+
+
+class Workspace:
+    """A view of the disk at one time. Make a new one when `has_changed`."""
+
+    def __init__(self, catalog_paths: Sequence[str] = ()) -> None:
+        self.notes: list[str] = []
+        self._disk = Disk()
+        self._catalog_paths = catalog_paths
+        self._settings: dict[str, Settings] = {}
+        self._entries: dict[str, list[CatalogEntry]] = {}
+        self._catalogs: dict[str | None, Catalog] = {}
+
+    def has_changed(self) -> bool:
+        return self._disk.has_changed()
+
+    def options_for(self, path: str | None) -> Options:
+        """Text without a path has no settings, and only the catalogs that were given."""
+        if path is None:
+            return Options(self._catalog_of(None))
+        path = os.path.abspath(path)
+        folder = os.path.dirname(path)
+        settings = self.settings_of(folder)
+        return Options(self._catalog_of(folder), settings.levels, settings.dialect_of(path))
+
+    def settings_of(self, folder: str) -> Settings:
+        """The nearest, for an absolute folder."""
+        if folder not in self._settings:
+            parent = os.path.dirname(folder)
+            own = settings_in(folder, self._disk)
+            self._settings[folder] = own or (self.settings_of(parent) if parent != folder else Settings())
+        return self._settings[folder]
+
+    def _catalog_of(self, folder: str | None) -> Catalog:
+        """Those that were given win over those in the settings, and those over the ones found, nearest first."""
+        if folder not in self._catalogs:
+            paths = [*self._catalog_paths]
+            if folder is not None:
+                paths += self.settings_of(folder).catalogs
+                nearby = (os.path.join(each, name) for each in self._project_folders(folder) for name in CATALOG_NAMES)
+                paths += filter(self._disk.exists, nearby)
+            for path in paths:
+                if path not in self._entries:
+                    self._entries[path] = load_catalogs(path, self._disk, self.notes)
+            self._catalogs[folder] = Catalog(entry for path in paths for entry in self._entries[path])
+        return self._catalogs[folder]
+
+    def _project_folders(self, folder: str) -> list[str]:
+        """From the folder up to the top of its repository; outside one, up to its settings."""
+        folders = list(upwards(folder))
+        top = repository_of(folder) or self.settings_of(folder).folder
+        return folders[: folders.index(top) + 1] if top else folders
+
+
+def upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def repository_of(folder: str) -> str | None:
+    marked = (
+        each for each in upwards(folder) if any(os.path.exists(os.path.join(each, mark)) for mark in _REPOSITORY_MARKS)
+    )
+    return next(marked, None)

@@ -1,0 +1,75 @@
+"""A read that fails on some routes.
+
+The message names one such route. After a choice, a value is certain if every arm wrote it; after a
+parallel join, if any arm did. A value that is declared optional is reported when it feeds a
+required input. An optional input may be wired to anything that exists on some route.
+
+Wrong:
+
+```yaml
+nodes:
+  - {id: triage, outputs: []}
+  - {id: research, outputs: [notes]}
+  - {id: answer, io_map: {notes: $.research.outputs.notes}}
+edges:
+  - {from: triage, to: research, action: hard}
+  - {from: triage, to: answer, action: easy}
+  - {from: research, to: answer}
+```
+
+Right:
+
+```yaml
+nodes:
+  - {id: triage, outputs: []}
+  - {id: research, outputs: [notes]}
+  - id: answer
+    inputs: {notes: {required: false}}
+    io_map: {notes: $.research.outputs.notes}
+edges:
+  - {from: triage, to: research, action: hard}
+  - {from: triage, to: answer, action: easy}
+  - {from: research, to: answer}
+```
+"""
+
+from collections.abc import Iterator
+
+from wirelint.analysis.absences import name_route
+from wirelint.analysis.facts import Facts
+from wirelint.model.findings import Fault
+from wirelint.model.paths import spell
+from wirelint.rules.rule import Rule
+from wirelint.wording import quote
+
+
+def check(facts: Facts) -> Iterator[Fault]:
+    for ref, reading in facts.readings.items():
+        position = reading.gap_position
+        if position is None or reading.failed:
+            continue
+        field = reading.trail[position + 1]
+        assert field.gap
+        name, at = quote(spell(ref.path[: position + 1])), ref.step_at(position)
+        if not field.gap.route:
+            if ref.need.if_optional:
+                summary = f"{name} is optional, but {facts.reader(reading.node)} cannot do without it"
+                yield Fault(
+                    RULE.name,
+                    at,
+                    summary,
+                    "give it a default, or read a value that is always there",
+                    ref.need.if_optional,
+                )
+        elif ref.need.on_some_routes and facts.order_is_known(reading.node):
+            route, edge = name_route(field.gap, field, facts)
+            writers = [facts.writings[write].node for write in field.writes]
+            is_record = [(node.id,) for node in writers] == [ref.path[: position + 1]]
+            summary = f"{name} {'has not run' if is_record else 'is missing'} {route}"
+            summary += f", but {facts.reader(reading.node)} reads it"
+            related = ((edge.label_at or edge.at or edge.source.at, "this route lacks it"),)
+            advice = "supply it on that route too, or read it only where it is certain"
+            yield Fault(RULE.name, at, summary, advice, ref.need.on_some_routes, related)
+
+
+RULE = Rule("maybe-missing", "warning", __doc__, check)

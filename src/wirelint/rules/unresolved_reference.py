@@ -1,0 +1,132 @@
+"""A read that fails on every route.
+
+There is no such node or field, or its writer has not run yet, or it is out of scope, or something
+overwrote it. The finding underlines the first step that fails. Nothing is said about data whose
+shape is unknown, nor about a read of a node that is itself reported as never running.
+
+Wrong:
+
+```yaml
+nodes:
+  - {id: search, outputs: [hits]}
+  - {id: report, io_map: {found: $.search.outputs.hist}}
+```
+
+Right:
+
+```yaml
+nodes:
+  - {id: search, outputs: [hits]}
+  - {id: report, io_map: {found: $.search.outputs.hits}}
+```
+"""
+
+from collections.abc import Iterator
+
+from wirelint.analysis.absences import Absence, Cause, find_absences
+from wirelint.analysis.collisions import Clash, find_collisions
+from wirelint.analysis.facts import Facts
+from wirelint.model.expressions import Ref
+from wirelint.model.findings import Fault
+from wirelint.model.operations import Write
+from wirelint.model.paths import Sharing, Step, spell
+from wirelint.model.shapes import UNKNOWN_FIELD, Kind, Shape, describe
+from wirelint.model.workflow import Node
+from wirelint.rules.rule import Rule
+from wirelint.syntax.document import At
+from wirelint.wording import quote, suggest
+
+_WIDEST_SEARCH = 50
+
+
+def check(facts: Facts) -> Iterator[Fault]:
+    for ref, absence in facts.derive(find_absences).items():
+        if ref.implicit or _is_collision(absence, facts):
+            continue
+        reader, write = facts.readings[ref].node, absence.write
+        related: tuple[tuple[At, str], ...] = ()
+        if write:
+            summary, advice, note = _about_write(ref, absence, write, reader, facts)
+            related = ((write.at, note),)
+        elif absence.cause is Cause.WRONG_KIND:
+            summary, advice = _about_kind(ref, absence)
+        else:
+            summary, advice = _about_name(ref, absence, facts)
+        yield Fault(RULE.name, ref.step_at(absence.position), summary, advice, ref.need.on_every_route, related)
+
+
+def _is_collision(absence: Absence, facts: Facts) -> bool:
+    """In a shared store, the overwrite itself is the finding."""
+    write = absence.write
+    if not write or absence.cause is not Cause.OVERWRITTEN or write.space.sharing is not Sharing.SHARED:
+        return False
+    collision = facts.derive(find_collisions).get(write)
+    return collision is not None and collision.clash is not Clash.REPLACED
+
+
+def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: Facts) -> tuple[str, str, str]:
+    writer, name = facts.writings[write].node, quote(spell(ref.path[: absence.position + 1]))
+    is_record = write.path == (writer.id,)
+    subject = writer.label if is_record else f"{name} is written by {writer.label}, which"
+    note = "this node" if is_record else "written here"
+    if absence.cause is Cause.OVERWRITTEN:
+        advice = _moved(ref, absence) or write.remedy or f"read it before {writer.label}, or have that write elsewhere"
+        summary = f"{name} is gone by the time {facts.moment(reader)}"
+        return summary, advice, write.note or f"{writer.label} replaces it here"
+    if absence.cause is Cause.ITSELF:
+        return f"{writer.label} reads its own result, before it has one", "read an earlier node instead", note
+    if absence.cause is Cause.INSIDE:
+        owner = [*facts.outwards(writer)][1]
+        return (
+            f"{subject} runs inside {owner.label}, and cannot be read from here",
+            f"read the result of {owner.label}",
+            note,
+        )
+    if absence.cause is Cause.LATER:
+        return f"{subject} runs after {reader.label}", f"run {writer.label} first, or read an earlier value", note
+    return f"{subject} does not run before {reader.label}", f"add a route from {writer.label} to {reader.label}", note
+
+
+def _about_kind(ref: Ref, absence: Absence) -> tuple[str, str]:
+    step, before = ref.path[absence.position], ref.path[: absence.position]
+    subject = f"{quote(spell(before)) if before else 'the value'} is {describe(absence.holder)}"
+    if not isinstance(step, str):
+        return f"{subject}, so it has no items", f"remove {quote(spell([step]))}"
+    if absence.holder.kinds & Kind.ARRAY:
+        return f"{subject}, so it has no field {quote(step)}", f"pick an item first, as in {quote(spell([0, step]))}"
+    return f"{subject}, so it has no field {quote(step)}", "end the path before it"
+
+
+def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
+    name, before = str(ref.path[absence.position]), ref.path[: absence.position]
+    if not before and (owner := facts.workflow.local_names.get(name)):
+        return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
+    known = absence.holder.fields.as_dict()
+    if not before and not known:
+        known = {write.path[0]: UNKNOWN_FIELD for write in facts.writings if write.space is ref.space and write.path}
+    summary = (
+        f"{quote(spell(before))} has no field {quote(name)}"
+        if before
+        else f"there is no {ref.space.noun} {quote(name)}"
+    )
+    return summary, _moved(ref, absence) or suggest(name, known) or "remove the reference, or supply the value"
+
+
+def _moved(ref: Ref, absence: Absence) -> str | None:
+    """Advice for a name that does exist, one or two levels further in."""
+    name = ref.path[absence.position]
+    level: list[tuple[tuple[Step, ...], Shape]] = [((), absence.holder)]
+    for _ in range(2):
+        level = [
+            ((*path, key), field.shape)
+            for path, shape in level[-_WIDEST_SEARCH:]
+            for key, field in shape.fields.as_dict().items()
+            if field.shape.depth
+        ]
+        for path, shape in reversed(level[-_WIDEST_SEARCH:]):
+            if isinstance(name, str) and shape.fields.get(name):
+                return f"did you mean {quote(spell([*ref.path[: absence.position], *path, name]))}?"
+    return None
+
+
+RULE = Rule("unresolved-reference", "error", __doc__, check)

@@ -1,0 +1,156 @@
+"""Parsed values, and the way back from a value to its text."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from wirelint.syntax.lines import line_end
+from wirelint.syntax.strings import span_within
+from wirelint.wording import quote
+
+Object = dict[str, Any]
+Container = Object | list[Any]
+Span = tuple[int, int]
+# Where a member stands: the start and end of its key, then of its value. A list item has an empty key.
+Slot = tuple[int, int, int, int]
+Layout = dict[Any, Slot]
+
+# Stands for a value that something else fills in later, such as `!Ref Queue`.
+OPAQUE = "\ufdd0opaque"
+
+
+class At:
+    """A place in a document: a member of a container, its key, or part of its string.
+
+    Making one is cheap. Only the places of findings are ever turned into offsets.
+    """
+
+    __slots__ = ("is_key", "key", "parent", "part")
+
+    def __init__(self, parent: Container, key: Any, is_key: bool = False, part: Span | None = None) -> None:
+        self.parent = parent
+        self.key = key
+        self.is_key = is_key
+        self.part = part
+
+    @property
+    def value(self) -> Any:
+        return self.parent[self.key]
+
+    def on_key(self) -> "At":
+        return At(self.parent, self.key, True)
+
+    def within(self, start: int, end: int) -> "At":
+        """Part of the string here, counted in its decoded characters."""
+        base = self.part[0] if self.part else 0
+        return At(self.parent, self.key, self.is_key, (base + start, base + end))
+
+
+class Problem(NamedTuple):
+    """Something wrong with the text itself."""
+
+    rule: str
+    span: Span
+    summary: str
+    advice: str
+    first_seen: Span | None = None
+
+
+class Document:
+    """One JSON or YAML document, as plain dicts, lists and scalars.
+
+    A container is *torn* when one of its members could not be read, or was set aside as ill-typed.
+    What a torn container lacks proves nothing.
+    """
+
+    def __init__(
+        self, text: str, holder: list[Any], layouts: dict[int, Layout], scan: Callable[[int], Layout] | None = None
+    ) -> None:
+        """`holder` is a list of the root alone. `scan` lays out the container at an offset, when asked."""
+        self.text = text
+        self.top = At(holder, 0)
+        self.root: Any = holder[0]
+        self._layouts = layouts
+        self._scan = scan
+        self._torn: set[int] = set()
+        self._holding_torn: set[int] = set()
+
+    def span(self, at: At) -> Span:
+        """The smallest stretch of text that stands for a place. A long container is known by its key."""
+        key_start, key_end, start, end = self.slot(at)
+        if at.is_key and key_start < key_end:
+            start, end = key_start, key_end
+        if at.part:
+            return span_within(self.text, start, end, at.key if at.is_key else at.value, at.part)
+        first_line_end = line_end(self.text, start)
+        if start < end <= first_line_end:
+            return start, end
+        if key_start < key_end:
+            return key_start, key_end
+        return start, max(start, min(end, first_line_end))
+
+    def slot(self, at: At) -> Slot:
+        return self._layout(at.parent)[at.key]
+
+    def place_of(self, container: Container) -> At:
+        return At(*self._parents[id(container)])
+
+    def enclosing(self, container: Container) -> Iterator[Container]:
+        """The container itself, then each one around it."""
+        while id(container) in self._parents:
+            yield container
+            container = self._parents[id(container)][0]
+
+    def tear(self, container: Container) -> None:
+        self._torn.add(id(container))
+        self._holding_torn.update(map(id, self.enclosing(container)))
+
+    def set_aside(self, at: At) -> None:
+        """Drop an ill-typed member, so that dialects can trust the types of what remains."""
+        self.tear(at.parent)
+        if isinstance(at.parent, dict):
+            at.parent.pop(at.key, None)
+        else:
+            at.parent[at.key] = None
+
+    def is_torn(self, container: Container) -> bool:
+        return id(container) in self._torn
+
+    def doubts(self, container: Container, key: str | None = None) -> bool:
+        """Whether something may be missing from the container, or from its member `key`."""
+        if id(container) not in self._holding_torn:
+            return False
+        if key is None or isinstance(container, list):
+            return True
+        return id(container[key]) in self._holding_torn if key in container else self.is_torn(container)
+
+    def _layout(self, container: Container) -> Layout:
+        layout = self._layouts.get(id(container))
+        if layout is None:
+            assert self._scan, "a reader that cannot scan records every layout"
+            layout = self._layouts[id(container)] = self._scan(self.slot(self.place_of(container))[2])
+        return layout
+
+    @cached_property
+    def _parents(self) -> dict[int, tuple[Container, Any]]:
+        parents: dict[int, tuple[Container, Any]] = {}
+        pending: list[Container] = [self.top.parent]
+        for parent in pending:
+            for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
+                if (type(value) is dict or type(value) is list) and id(value) not in parents:
+                    parents[id(value)] = parent, key
+                    pending.append(value)
+        return parents
+
+
+class Source(NamedTuple):
+    """All that a reader got from one file."""
+
+    text: str
+    documents: list[Document]
+    problems: list[Problem]
+
+
+def duplicate_key(key: str, span: Span, first_seen: Span) -> Problem:
+    summary = f"{quote(key)} is given twice, and the first value is dropped"
+    return Problem("duplicate-key", span, summary, "remove or rename one of them", first_seen)

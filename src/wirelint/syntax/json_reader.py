@@ -1,0 +1,129 @@
+"""JSON at the speed of the standard library. Positions are looked up only when a finding needs them."""
+
+import json
+import re
+from functools import partial
+from typing import Any, NoReturn
+
+from wirelint.syntax.document import Container, Document, Layout, Object, Problem, Slot, Source, duplicate_key
+from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP, LimitExceededError, enforce_limits
+from wirelint.syntax.lines import skip
+
+BLANKS = re.compile(r"[ \t\r\n]*")
+_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
+_COMMENT = r"//[^\r\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+# Plain JSON up to the next comment or trailing comma, which is the group.
+_EXTENSION = re.compile(
+    rf"""(?:[^"'/,]++|"(?:[^"\\\r\n]++|\\.)*+"?|'[^'"\r\n]*+'?|(?<=\w:)//|/(?![/*])
+        |,(?!(?:\s++|{_COMMENT})*+[\]}}]))*+({_COMMENT}|,)?""",
+    re.VERBOSE,
+)
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)|\\.")
+
+
+class Decoder(json.JSONDecoder):
+    """Strict JSON, noting the objects that repeat a key."""
+
+    def __init__(self) -> None:
+        super().__init__(object_pairs_hook=self._build_object, parse_constant=self._refuse)
+        self.repeating: list[Object] = []
+
+    def _build_object(self, pairs: list[tuple[str, Any]]) -> Object:
+        built = dict(pairs)
+        if len(built) < len(pairs):
+            self.repeating.append(built)
+        return built
+
+    def _refuse(self, constant: str) -> NoReturn:
+        raise ValueError(constant)
+
+
+def read_json(text: str, *, allow_comments: bool) -> Source:
+    strict = _without_lone_surrogates(text)
+    problems: list[Problem] = []
+    try:
+        document = _read_intact(text, strict, problems)
+        if document is None:
+            strict, extensions = _without_extensions(strict)
+            problems += [] if allow_comments else extensions
+            document = _read_intact(text, strict, problems)
+        if document is None:
+            from wirelint.syntax.json_recovery import recover
+
+            document = recover(text, strict, problems)
+    except RecursionError:
+        raise LimitExceededError(TOO_DEEP) from None
+    if document is None:
+        return Source(text, [], problems)
+    if strict.count("[") + strict.count("{") > MAX_DEPTH or strict.count(",") > 100_000:
+        enforce_limits(document.root)
+    return Source(text, [document], problems)
+
+
+def _read_intact(text: str, strict: str, problems: list[Problem]) -> Document | None:
+    decoder = Decoder()
+    try:
+        holder = [decoder.decode(strict)]
+    except ValueError:
+        return None
+    start = skip(BLANKS, strict, 0)
+    layouts = {id(holder): {0: (start, start, start, len(strict.rstrip()))}}
+    document = Document(text, holder, layouts, partial(scan_layout, strict))
+    problems += repeated_keys(document, strict, decoder.repeating)
+    return document
+
+
+def scan_layout(strict: str, start: int) -> Layout:
+    return dict(_scan_members(strict, start))
+
+
+def _scan_members(strict: str, start: int) -> list[tuple[Any, Slot]]:
+    """The members of the intact container at `start`."""
+    decode = json.JSONDecoder().raw_decode
+    members: list[tuple[Any, Slot]] = []
+    offset = skip(BLANKS, strict, start + 1)
+    while strict[offset] not in "]}":
+        key, key_end = decode(strict, offset) if strict[start] == "{" else (len(members), offset)
+        value_start = skip(_SEPARATOR, strict, key_end)
+        end = decode(strict, value_start)[1]
+        members.append((key, (offset, key_end, value_start, end)))
+        offset = skip(_SEPARATOR, strict, end)
+    return members
+
+
+def repeated_keys(document: Document, strict: str, repeating: list[Container] | list[Object]) -> list[Problem]:
+    problems = []
+    for container in repeating:
+        if not any(document.enclosing(container)):
+            continue  # It was itself dropped, as the first value of a repeated key.
+        seen: Layout = {}
+        for key, slot in _scan_members(strict, document.slot(document.place_of(container))[2]):
+            if key in seen:
+                problems.append(duplicate_key(key, slot[:2], seen[key][:2]))
+            seen[key] = slot
+    return problems
+
+
+def _without_extensions(text: str) -> tuple[str, list[Problem]]:
+    """Blank out comments and trailing commas, which keeps every offset."""
+    pieces, problems, done = [], [], 0
+    for match in _EXTENSION.finditer(text):
+        if not (found := match[1]):
+            continue
+        start, end = match.span(1)
+        pieces += [text[done:start], re.sub(r"[^\r\n]", " ", found)]
+        done = end
+        if found == ",":
+            problems.append(Problem("syntax-error", (start, end), "JSON allows no trailing comma", "remove it"))
+        else:
+            advice = "remove it, or name the file `.jsonc` if its engine reads comments"
+            problems.append(Problem("syntax-error", (start, end), "JSON allows no comments", advice))
+    return "".join(pieces) + text[done:], problems[:MAX_PROBLEMS]
+
+
+def _without_lone_surrogates(text: str) -> str:
+    """They are legal JSON, but neither the validator nor a terminal takes them."""
+    if not _SURROGATE_ESCAPE.search(text):
+        return text
+    return _ESCAPE.sub(lambda match: r"\ufffd" if match[1] else match[0], text)

@@ -1,0 +1,36 @@
+"""The limits on input, each far above any real workflow."""
+
+from typing import Any
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 200
+MAX_VALUES = 1_000_000
+# Past this many, more syntax errors tell the reader nothing and each costs time.
+MAX_PROBLEMS = 50
+
+TOO_LARGE = f"the file is larger than {MAX_BYTES // 2**20} MB"
+TOO_DEEP = f"the document is nested more than {MAX_DEPTH} levels deep"
+TOO_MANY = f"the document holds more than {MAX_VALUES:,} values, with its aliases expanded"
+
+
+class LimitExceededError(Exception):
+    """Its text says which limit."""
+
+
+def enforce_limits(root: Any) -> None:
+    """Count level by level, so that an alias bomb is refused before it is expanded."""
+    level = [root] if type(root) in (dict, list) else []
+    values = 0
+    for _ in range(MAX_DEPTH):
+        values += sum(map(len, level))
+        if values > MAX_VALUES:
+            raise LimitExceededError(TOO_MANY)
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+        if not level:
+            return
+    raise LimitExceededError(TOO_DEEP)

@@ -1,0 +1,46 @@
+"""Offsets to lines and columns."""
+
+import re
+from bisect import bisect_right
+
+# Only these end a line, in editors and in YAML 1.2. `str.splitlines` knows seven more.
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_INDENT = re.compile(r"[ \t]*")
+
+
+class LineIndex:
+    """Lines and columns count from 0, and columns count characters."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text))]
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset) - 1
+        return line, offset - self._starts[line]
+
+    def line(self, number: int) -> str:
+        start = self._starts[number]
+        return self._text[start : line_end(self._text, start)]
+
+
+def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    """The offset after what `pattern` matches there, if anything."""
+    match = pattern.match(text, offset)
+    return match.end() if match else offset
+
+
+def line_start(text: str, offset: int) -> int:
+    after_feed = text.rfind("\n", 0, offset) + 1
+    return text.rfind("\r", after_feed, offset) + 1 or after_feed
+
+
+def line_end(text: str, offset: int) -> int:
+    return skip(_REST_OF_LINE, text, offset)
+
+
+def indent_at(text: str, offset: int) -> int:
+    """The indentation of the line that holds `offset`."""
+    start = line_start(text, offset)
+    return skip(_INDENT, text, start) - start

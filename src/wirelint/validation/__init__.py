@@ -1,0 +1,1 @@
+"""Documents against JSON Schemas, with each violation named exactly."""

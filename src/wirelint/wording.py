@@ -1,0 +1,63 @@
+"""How messages spell users' names, and how they find the name that was meant."""
+
+from collections.abc import Collection, Iterable
+
+_LONGEST_QUOTE = 80
+_LONGEST_LIST = 6
+
+
+def printable(text: str) -> str:
+    """Escape what a terminal or an editor would obey rather than show."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(name: object) -> str:
+    text = str(name)
+    if len(text) > _LONGEST_QUOTE:
+        text = text[: _LONGEST_QUOTE - 1] + "…"
+    return f"`{printable(text)}`"
+
+
+def join_words(words: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = words
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def quote_all(names: Collection[object], conjunction: str = "and") -> str:
+    """A few of the names, as in "`a`, `b` and 3 more"."""
+    shown = [quote(name) for name, _ in zip(names, range(_LONGEST_LIST), strict=False)]
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown)} more")
+    return join_words(shown, conjunction)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest(name: str, known: Iterable[str], *, strict: bool = False) -> str | None:
+    """The known name that `name` most likely misspells.
+
+    Be `strict` where a near miss is itself the finding, and not only a hint on one.
+    """
+    from rapidfuzz import process, utils
+    from rapidfuzz.distance import OSA
+
+    slips = 1 + len(name) // 9 if strict else max(1, len(name) // 3)
+    cutoff = max(min(slips, len(name) - 1, 3), 0)
+    match = process.extractOne(
+        name, list(known), scorer=OSA.distance, processor=utils.default_process, score_cutoff=cutoff
+    )
+    return match[0] if match else None
+
+
+def suggest(name: str, known: Collection[str], otherwise: str = "") -> str:
+    """Advice for an unknown name: the nearest known one, else the choices, else `otherwise`."""
+    if meant := nearest(name, known):
+        return f"did you mean {quote(meant)}?"
+    if not known:
+        return otherwise
+    choices = f"use {quote_all(known, 'or')}"
+    return f"{choices}, or {otherwise}" if otherwise else choices
