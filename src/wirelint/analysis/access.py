@@ -17,9 +17,10 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
         if shape is ANY or step is Selector.UNKNOWN or shape.lossy:
             return Reading(node, ANY, trail, False, gap_position)
         found = (shape.fields.get(step) or shape.rest) if isinstance(step, str) else _select(shape, step)
+        if found is None and conventions.fallback:
+            found = conventions.fallback(shape, step)
         if found is None:
-            is_parsed = conventions.parses_text and shape.kinds & Kind.STRING
-            return Reading(node, ANY, trail, not is_parsed, gap_position)
+            return Reading(node, ANY, trail, True, gap_position)
         # Past a node that may have written anything, a field that some route lacked may be there after all.
         if found.gap and gap_position is None and not (found.gap.route and shape.rest is UNKNOWN_FIELD):
             gap_position = len(trail) - 1
@@ -62,3 +63,23 @@ def put(holder: Field | None, path: tuple[str, ...], value: Field) -> Field:
     shape = holder.shape if holder else EMPTY_OBJECT
     inner = put(shape.field(path[0]), path[1:], value)
     return Field(shape.with_field(path[0], inner), holder.writes if holder else ())
+
+
+def assume(holder: Field, path: Path) -> Field:
+    """The holder, given that the path is present in it. What arrives by the same routes is then present too."""
+    shape = holder.shape
+    if not path or shape is ANY:
+        return holder
+    name = path[0]
+    if not isinstance(name, str):
+        return holder if shape.kinds & Kind.ARRAY and len(path) == 1 else holder.holding(ANY)
+    # If it cannot be there, this route is never taken, and nothing on it can fail.
+    member = shape.field(name) or Field(ANY)
+    changes = {name: assume(Field(member.shape, member.writes, None, member.description), path[1:])}
+    if member.gap and member.gap.route:
+        together = {key: each for key, each in shape.fields.as_dict().items() if each.gap == member.gap}
+        changes = {
+            key: Field(each.shape, each.writes, None, each.description) for key, each in together.items()
+        } | changes
+    rest = UNKNOWN_FIELD if shape.rest and shape.rest.gap == member.gap else shape.rest
+    return holder.holding(Shape(Kind.OBJECT, shape.fields.updated(changes), rest, depth=max(shape.depth, 1)))

@@ -35,7 +35,10 @@ def find_collisions(facts: Facts) -> dict[Write, Collision]:
     ]
     order = {write: position for position, write in enumerate(claimed)}
     overwrites = (_overwrite(write, order, facts) for write in claimed if facts.writings[write].replaced)
-    return {collision.later: collision for collision in (*overwrites, *_races(claimed, facts)) if collision}
+    with_itself = (Collision(write, write, Clash.RACE) for write in claimed if facts.writings[write].node.is_concurrent)
+    return {
+        collision.later: collision for collision in (*overwrites, *_races(claimed, facts), *with_itself) if collision
+    }
 
 
 def _overwrite(later: Write, order: dict[Write, int], facts: Facts) -> Collision | None:

@@ -7,7 +7,7 @@ from wirelint.analysis.control import Control
 from wirelint.analysis.facts import Facts, Store, Writing
 from wirelint.analysis.joins import Arrival, join, join_alternatives
 from wirelint.model.expressions import Apply, Expect, Expression, Items, Known, Literal, Record, Ref, Subflow
-from wirelint.model.operations import Bind, Operation, Touch, Write
+from wirelint.model.operations import Assume, Bind, Operation, Touch, Write
 from wirelint.model.shapes import (
     ANY,
     MAX_SHAPE_DEPTH,
@@ -135,6 +135,8 @@ class _Frame:
                 self.bound = {**self.bound, operation.space: Field(self.evaluate(operation.value))}
             elif isinstance(operation, Touch):
                 self._touch(operation)
+            elif isinstance(operation, Assume):
+                self._assume(operation)
             else:
                 self._inspect(operation)
 
@@ -195,3 +197,10 @@ class _Frame:
             self._facts.exposed[self._node, touch.space] = root
         if touch.writes and root.shape.rest is not UNKNOWN_FIELD:
             self.store = {**self.store, touch.space: root.holding(root.shape.opened())}
+
+    def _assume(self, assumption: Assume) -> None:
+        space, path = assumption
+        if space in self.bound:
+            self.bound = {**self.bound, space: access.assume(self.bound[space], path)}
+        elif space in self.store:
+            self.store = {**self.store, space: access.assume(self.store[space], path)}

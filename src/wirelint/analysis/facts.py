@@ -91,4 +91,4 @@ class Facts:
 
     @cached_property
     def _owners(self) -> dict[Graph, Node]:
-        return {subflow: node for node in self.workflow.nodes() for subflow in node.subflows}
+        return {subflow: node for graph in self.controls for node in graph.nodes for subflow in node.subflows}

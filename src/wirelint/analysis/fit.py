@@ -40,6 +40,12 @@ class Misfit(NamedTuple):
     meant: str | None = None
 
     @property
+    def hides_missing(self) -> bool:
+        """Whether this stray entry stands in for a required one."""
+        field = self.wanted.fields.get(self.meant) if self.meant else None
+        return field is not None and not field.gap
+
+    @property
     def taker(self) -> str:
         """As in "the input `prompt` of `write`"."""
         expect = self.expect
@@ -156,8 +162,8 @@ class _Fitting:
 
 
 def _shares_a_word(one: str, other: str) -> bool:
-    """As `path` and `file_path` do."""
-    return one in other.split("_") or other in one.split("_")
+    """As `path` and `destination` do with `dest_path`."""
+    return any(len(word) > 2 and one.startswith(word) for word in other.split("_")) or other in one.split("_")
 
 
 def _breaks(value: object, constraints: dict[str, Any]) -> bool:

@@ -120,10 +120,11 @@ class Expect:
     """A value that must fit a shape.
 
     Messages call its taker `subject`, and the fields of the shape `noun`. `coercions` gives, for a
-    kind, the other kinds that the engine converts to it.
+    kind, the other kinds that the engine converts to it. `stray_severity` lowers the finding for a
+    field that the shape does not list, where such lists are known to be incomplete.
     """
 
-    __slots__ = ("advice", "at", "coercions", "noun", "shape", "subject", "value")
+    __slots__ = ("advice", "at", "coercions", "noun", "shape", "stray_severity", "subject", "value")
 
     def __init__(
         self,
@@ -134,6 +135,7 @@ class Expect:
         noun: str = "input",
         advice: str = "",
         coercions: Mapping[int, int] | None = None,
+        stray_severity: Severity | None = None,
     ) -> None:
         self.value = value
         self.shape = shape
@@ -141,6 +143,7 @@ class Expect:
         self.noun = noun
         self.advice = advice
         self.coercions = coercions
+        self.stray_severity = stray_severity
         self.at: At = value.at
 
 

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from wirelint.model.expressions import Expression
-from wirelint.model.paths import Space
+from wirelint.model.paths import Path, Space
 from wirelint.syntax.document import At
 
 
@@ -70,4 +70,11 @@ class Touch(NamedTuple):
     writes: bool
 
 
-Operation = Write | Bind | Touch | Expression
+class Assume(NamedTuple):
+    """A test has shown that the path is present. This holds for the operations after it, and along its edge."""
+
+    space: Space
+    path: Path
+
+
+Operation = Write | Bind | Touch | Assume | Expression

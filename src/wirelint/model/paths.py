@@ -55,14 +55,15 @@ class Sharing(Enum):
 class Space:
     """A part of the store with its own names, such as the nodes' records or the variables.
 
-    `noun` is what messages call its top-level entries.
+    `noun` is what messages call its top-level entries, and `supply` says how a user adds one.
     """
 
-    __slots__ = ("noun", "sharing")
+    __slots__ = ("noun", "sharing", "supply")
 
-    def __init__(self, noun: str, sharing: Sharing = Sharing.OWNED) -> None:
+    def __init__(self, noun: str, sharing: Sharing = Sharing.OWNED, supply: str = "add it") -> None:
         self.noun = noun
         self.sharing = sharing
+        self.supply = supply
 
 
 _BARE = re.compile(r"[\w-]+")

@@ -45,9 +45,14 @@ KIND_OF_TYPE = {
 
 
 class Gap(NamedTuple):
-    """Why a field may be absent: the edges of a route that lacks it, or none if it is declared optional."""
+    """Why a field may be absent: the edges of a route that lacks it, or none if it is declared optional.
+
+    `doubt` is set instead for a field that one declaration lists and a better one does not. It goes
+    after the field's name in a sentence.
+    """
 
     route: tuple[Edge, ...] = ()
+    doubt: str = ""
 
 
 OPTIONAL = Gap()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from wirelint.wording import quote
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterator, Sequence
 
     from wirelint.model.findings import Fault, Severity
     from wirelint.model.operations import Operation
-    from wirelint.model.paths import Space
-    from wirelint.model.shapes import Shape
+    from wirelint.model.paths import Space, Step
+    from wirelint.model.shapes import Field, Shape
     from wirelint.syntax.document import At
 
 DEFAULT = "default"
@@ -25,8 +25,11 @@ class Node:
     __slots__ = (
         "at",
         "id",
+        "is_concurrent",
+        "is_implied",
         "is_unchecked",
         "may_stop",
+        "must_route",
         "operations",
         "outcomes",
         "outputs",
@@ -45,6 +48,12 @@ class Node:
         self.outputs: Shape | None = None
         # The labels that its edges may have; None if they are unknown.
         self.outcomes: Collection[str] | None = None
+        # Whether each of those outcomes needs an edge.
+        self.must_route = False
+        # Whether it runs for several items at once, on one store.
+        self.is_concurrent = False
+        # Whether the dialect made it up, as a place for routes to meet. Users never see it.
+        self.is_implied = False
         # Whether a run may end here, with no edge to the end.
         self.may_stop = False
         # Whether nothing says what it takes and gives.
@@ -125,8 +134,8 @@ class Conventions(NamedTuple):
     """How a dialect's engine follows a path."""
 
     first_match_only: bool = False
-    # Whether a path may go on into a string, which the engine then parses as JSON.
-    parses_text: bool = False
+    # What the engine makes of a step that the value does not have, as by parsing text or ignoring case.
+    fallback: Callable[[Shape, Step], Field | None] | None = None
 
 
 class Workflow:
@@ -152,4 +161,4 @@ class Workflow:
             pending += [subflow for node in graph.nodes for subflow in node.subflows]
 
     def nodes(self) -> Iterator[Node]:
-        return (node for graph in self.graphs() for node in graph.nodes)
+        return (node for graph in self.graphs() for node in graph.nodes if not node.is_implied)

@@ -52,7 +52,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         assert field.gap
         name, at = quote(spell(ref.path[: position + 1])), ref.step_at(position)
         if not field.gap.route:
-            if ref.need.if_optional:
+            if ref.need.if_optional and not field.gap.doubt:
                 summary = f"{name} is optional, but {facts.reader(reading.node)} cannot do without it"
                 yield Fault(
                     RULE.name,

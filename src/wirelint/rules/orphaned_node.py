@@ -49,6 +49,7 @@ def _orphans(control: Control) -> Iterator[Fault]:
             continue
         stranded = spread([head], lambda node: [each for each in control.successors(node) if each in left])
         left.difference_update(stranded)
+        stranded = [node for node in stranded if not node.is_implied]
         leads_on = any(edge.at for edge in control.incoming[head])
         summary = f"{head.label} never runs: {'the start cannot reach it' if leads_on else 'no edge leads to it'}"
         if len(stranded) > 1:

@@ -69,7 +69,7 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
     is_input = first is facts.control_of(first).graph.start
     moved = earlier if earlier.name else later
     advice = later.remedy or "write one of them to another place"
-    if not later.remedy and (key := facts.derive(free_keys).get(moved)):
+    if not later.remedy and later.space.sharing is Sharing.SHARED and (key := facts.derive(free_keys).get(moved)):
         advice = (
             f"map {quote(moved.name)} to {quote(key)} in the `output_mappings` of {facts.writings[moved].node.label}"
         )
@@ -77,6 +77,8 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
     if later.claim is Claim.GUESSED:
         summary = f"{first.label} and {second.label} are both {keys} nodes, so they write the same keys of the store"
         advice = "give one of them `output_mappings`, or declare the type in a catalog"
+    elif earlier is later:
+        summary = f"{second.label} runs for several items at once, and each writes {keys}"
     elif first is second:
         summary = f"two outputs of {second.label} go to {keys}"
     elif clash is Clash.RACE:
@@ -88,7 +90,8 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
         summary += f" before anything reads {them}" if clash is Clash.LOST else ""
     is_firm = earlier.claim is Claim.FIRM and later.claim is Claim.FIRM
     is_error = clash is Clash.RACE or (clash is Clash.LOST and later.space.sharing is Sharing.SHARED)
-    related = ((earlier.at, "declared here" if is_input else f"{first.label} writes {them} too"),)
+    note = "declared here" if is_input else f"{first.label} writes {them} too"
+    related = () if earlier is later else ((earlier.at, note),)
     return Fault(RULE.name, later.at, summary, advice, "error" if is_firm and is_error else "warning", related)
 
 

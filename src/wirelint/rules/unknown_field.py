@@ -35,7 +35,7 @@ def check(facts: Facts) -> Iterator[Fault]:
             summary = f"{expect.subject} has no {expect.noun} {quote(spell(misfit.path))}"
             known = misfit.wanted.fields.as_dict()
             advice = f"did you mean {quote(misfit.meant)}?" if misfit.meant else suggest(name, known, "remove it")
-            yield Fault(RULE.name, misfit.at, summary, advice)
+            yield Fault(RULE.name, misfit.at, summary, advice, None if misfit.hides_missing else expect.stray_severity)
 
 
 RULE = Rule("unknown-field", "error", __doc__, check)

@@ -21,7 +21,7 @@ nodes:
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from wirelint.analysis.absences import Absence, Cause, find_absences
 from wirelint.analysis.collisions import Clash, find_collisions
@@ -29,12 +29,12 @@ from wirelint.analysis.facts import Facts
 from wirelint.model.expressions import Ref
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Write
-from wirelint.model.paths import Sharing, Step, spell
-from wirelint.model.shapes import UNKNOWN_FIELD, Kind, Shape, describe
+from wirelint.model.paths import Sharing, Space, Step, spell
+from wirelint.model.shapes import Kind, Shape, describe
 from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
-from wirelint.wording import quote, suggest
+from wirelint.wording import nearest, quote, quote_all, suggest
 
 _WIDEST_SEARCH = 50
 
@@ -53,6 +53,12 @@ def check(facts: Facts) -> Iterator[Fault]:
         else:
             summary, advice = _about_name(ref, absence, facts)
         yield Fault(RULE.name, ref.step_at(absence.position), summary, advice, ref.need.on_every_route, related)
+    for ref, reading in facts.readings.items():
+        if reading.gap_position is not None and not reading.failed and ref.need.on_every_route:
+            gap = reading.trail[reading.gap_position + 1].gap
+            if gap and gap.doubt:
+                summary = f"{quote(spell(ref.path[: reading.gap_position + 1]))} {gap.doubt}"
+                yield Fault(RULE.name, ref.step_at(reading.gap_position), summary, "check that it exists", "warning")
 
 
 def _is_collision(absence: Absence, facts: Facts) -> bool:
@@ -101,15 +107,22 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     name, before = str(ref.path[absence.position]), ref.path[: absence.position]
     if not before and (owner := facts.workflow.local_names.get(name)):
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
-    known = absence.holder.fields.as_dict()
-    if not before and not known:
-        known = {write.path[0]: UNKNOWN_FIELD for write in facts.writings if write.space is ref.space and write.path}
-    summary = (
-        f"{quote(spell(before))} has no field {quote(name)}"
-        if before
-        else f"there is no {ref.space.noun} {quote(name)}"
-    )
-    return summary, _moved(ref, absence) or suggest(name, known) or "remove the reference, or supply the value"
+    known: Collection[str] = absence.holder.fields.as_dict()
+    if before:
+        summary = f"{quote(spell(before))} has no field {quote(name)}"
+        return summary, _moved(ref, absence) or suggest(name, known) or "it has none, so read something else"
+    advice = _moved(ref, absence)
+    if not advice and (meant := nearest(name, known) or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
+        advice = f"did you mean {quote(meant)}?"
+    choices = f", or use {quote_all(known, 'or')}" if known else ""
+    return f"there is no {ref.space.noun} {quote(name)}", advice or f"{ref.space.supply}{choices}"
+
+
+def _written_names(facts: Facts) -> dict[Space, list[str]]:
+    names: dict[Space, list[str]] = {}
+    for write in facts.writings:
+        names.setdefault(write.space, []).extend(write.path[:1])
+    return names
 
 
 def _moved(ref: Ref, absence: Absence) -> str | None:

@@ -14,7 +14,7 @@ from wirelint.model.workflow import Dangling, Node
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote, suggest
 
-SHARED = Space("store key", Sharing.SHARED)
+SHARED = Space("store key", Sharing.SHARED, "have an earlier node write it")
 # Two nodes of one type write the same keys, even when nobody knows which.
 _BY_TYPE = Space("node type", Sharing.SHARED)
 MAPPING_KEYS = ("input_mappings", "output_mappings")

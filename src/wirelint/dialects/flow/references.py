@@ -12,7 +12,7 @@ from wirelint.model.paths import ParsedPath, PathError, Selector, Space
 from wirelint.model.shapes import ANY, STRING
 from wirelint.syntax.document import At
 
-INPUTS = Space("workflow input")
+INPUTS = Space("workflow input", supply="declare it under `inputs`")
 
 # `${{ … }}` is GitHub's, and `$${…}` the usual escape.
 _BRACES = re.compile(r"(?<!\$)(?:\$\{\s*([^{}]*?)\s*\}|(?<!\{)\{\{\s*([^{}]*?)\s*\}\})")

@@ -63,7 +63,7 @@ class _Lowering:
         self._check_mappings()
         is_open = self._is_inline or builder.lost_a_name or self._document.doubts(root, "inputs")
         workflow = Workflow(builder.graph, {scope.space: OBJECT if is_open else EMPTY_OBJECT}, self._faults)
-        workflow.conventions = Conventions(parses_text=True)
+        workflow.conventions = Conventions(fallback=templates.enter_text)
         workflow.known_types = [*builtin_entries(), *catalog.types] if catalog.has_format("pflow") else None
         workflow.local_names = {raw["batch"].get("as", "item"): node for node, raw in named if "batch" in raw}
         return workflow

@@ -13,7 +13,7 @@ from wirelint.syntax.document import At
 from wirelint.wording import nearest, quote
 
 # With namespacing, the inputs and the nodes' records share the root of the store.
-ROOT = Space("node or input")
+ROOT = Space("node or input", supply="declare it under `inputs`")
 _UNDECLARED = Need("warning", "warning", None)
 
 

@@ -7,7 +7,7 @@ from wirelint.dialects.pflow.eras import BARE_REFERENCE
 from wirelint.model.expressions import Apply, Expect, Expression, Known, Literal
 from wirelint.model.findings import Fault
 from wirelint.model.paths import ParsedPath, Selector, Step
-from wirelint.model.shapes import ANY, INTEGER, STRING, Kind, of_kinds
+from wirelint.model.shapes import ANY, INTEGER, STRING, UNKNOWN_FIELD, Field, Kind, Shape, of_kinds
 from wirelint.syntax.document import At, Span
 from wirelint.wording import quote
 
@@ -17,7 +17,7 @@ _NAME = r"[A-Za-z_][\w-]*"
 _SIMPLE = rf"{_NAME}(?:\[\d{{1,18}}\])?(?:\.{_NAME}(?:\[\d{{1,18}}\])?)*"
 # Only the first index of a path may itself be a reference.
 _NESTED = rf"{_NAME}(?:\.{_NAME})*\[\$\{{{_SIMPLE}\}}\](?:\.{_SIMPLE})?"
-_REFERENCE = re.compile(rf"(\$?)\$\{{(?:({_SIMPLE}|{_NESTED})\}}|[^}}\n]{{0,80}}\}}?)")
+_REFERENCE = re.compile(rf"(\$?)\$\{{(?:({_SIMPLE}|{_NESTED})\}}|[^}}\n]*\}}?)")
 _SOURCE = re.compile(rf"\$\{{({_SIMPLE})\}}|\$?({_SIMPLE})")
 _STEP = re.compile(rf"({_NAME})|\[(\d+)\]|\[\$\{{([^}}]*)\}}\]")
 _SCALAR = of_kinds(Kind.SCALAR)
@@ -60,6 +60,11 @@ def single_path(at: At, resolve: Resolve, faults: list[Fault]) -> Expression:
     advice = "write one path of names and fixed indexes, such as `${node.key}`"
     faults.append(Fault("invalid-path", at, f"{quote(at.key)} takes a single path", advice))
     return Known(ANY, at)
+
+
+def enter_text(shape: Shape, step: Step) -> Field | None:
+    """A path may go on into a string, which is then parsed as JSON."""
+    return UNKNOWN_FIELD if shape.kinds & Kind.STRING else None
 
 
 def _reference(text: str, at: At, resolve: Resolve) -> Expression:
