@@ -1,0 +1,1 @@
+"""The language server. It speaks the protocol, and leaves all else to `wirelint`."""

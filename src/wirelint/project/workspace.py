@@ -35,6 +35,10 @@ class Workspace:
         settings = self.settings_of(folder)
         return Options(self._catalog_of(folder), settings.levels, settings.dialect_of(path))
 
+    def excludes(self, path: str) -> bool:
+        path = os.path.abspath(path)
+        return self.settings_of(os.path.dirname(path)).excludes(path)
+
     def settings_of(self, folder: str) -> Settings:
         """The nearest, for an absolute folder."""
         if folder not in self._settings:

@@ -57,4 +57,4 @@ def _orphans(control: Control) -> Iterator[Fault]:
         yield Fault(RULE.name, head.at, summary, "connect it, or remove it")
 
 
-RULE = Rule("orphaned-node", "error", __doc__, check)
+RULE = Rule("orphaned-node", "error", __doc__, check, tag="unnecessary")

@@ -20,4 +20,4 @@ nodes:
 
 from wirelint.rules.rule import Rule
 
-RULE = Rule("outdated-form", "error", __doc__)
+RULE = Rule("outdated-form", "error", __doc__, tag="deprecated")

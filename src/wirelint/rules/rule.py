@@ -1,7 +1,7 @@
 """What a rule is."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault, Severity
@@ -17,6 +17,8 @@ class Rule(NamedTuple):
     severity: Severity
     documentation: str | None
     check: Callable[[Facts], Iterable[Fault]] | None = None
+    # How an editor may show the underlined text: faded, or struck through.
+    tag: Literal["unnecessary", "deprecated"] | None = None
 
     @property
     def summary(self) -> str:

@@ -51,4 +51,4 @@ def _reads_are_known(facts: Facts) -> bool:
     )
 
 
-RULE = Rule("unused-value", "hint", __doc__, check)
+RULE = Rule("unused-value", "hint", __doc__, check, tag="unnecessary")

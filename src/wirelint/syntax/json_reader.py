@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from wirelint.syntax.document import Container, Document, Layout, Object, Problem, Slot, Source, duplicate_key
 from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP, LimitExceededError, enforce_limits
-from wirelint.syntax.lines import skip
+from wirelint.syntax.lines import line_end, skip
 
 BLANKS = re.compile(r"[ \t\r\n]*")
 _SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
@@ -46,12 +46,19 @@ def read_json(text: str, *, allow_comments: bool) -> Source:
         document = _read_intact(text, strict, problems)
         if document is None:
             strict, extensions = _without_extensions(strict)
-            problems += [] if allow_comments else extensions
             document = _read_intact(text, strict, problems)
-        if document is None:
-            from wirelint.syntax.json_recovery import recover
+            if document is None:
+                from wirelint.syntax.json_recovery import recover
 
-            document = recover(text, strict, problems)
+                document = recover(text, strict, problems)
+            # On a line that is cut short, a comma only seems to trail.
+            cut_lines = {line_end(text, problem.span[0]) for problem in problems}
+            is_own_fault = (
+                each
+                for each in extensions
+                if text[each.span[0]] != "," or line_end(text, each.span[0]) not in cut_lines
+            )
+            problems += [] if allow_comments else is_own_fault
     except RecursionError:
         raise LimitExceededError(TOO_DEEP) from None
     if document is None:

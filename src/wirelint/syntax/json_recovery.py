@@ -166,6 +166,8 @@ class _Reading:
                         start, "an array holds no keys", "open an object with `{`, or close the array"
                     )
                 raise self._unreadable(start, "this key has no value", "add one after the colon")
+            if key is not None and self._is_on_a_foreign_line(value_start, start):
+                raise self._unreadable(start, "this key has no value", "add one after the colon")
             value, end = self._value(value_start, self._indent_before(value_start) or indent)
         except _UnreadableError:
             self.torn.append(container)
@@ -181,6 +183,10 @@ class _Reading:
             container[key] = value
         self._recovering = self._recovering and self.slips > slips
         return end
+
+    def _is_on_a_foreign_line(self, value_start: int, key_start: int) -> bool:
+        """A value that starts a line belongs to its key only if the two are indented alike."""
+        return self.trust_indentation and self._indent_before(value_start) not in (None, self._indent_before(key_start))
 
     def _key(self, start: int) -> tuple[Any, int, int]:
         """The key, its end, and where its value starts."""

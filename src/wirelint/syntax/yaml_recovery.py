@@ -6,9 +6,10 @@ entry, `!` for a value. The reader drops what is marked and tears that container
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from yaml import MarkedYAMLError, ScalarEvent, YAMLError
+from yaml import CollectionEndEvent, CollectionStartEvent, MarkedYAMLError, ScalarEvent, YAMLError
 from yaml._yaml import CParser
 
 from wirelint.syntax.document import Problem
@@ -33,6 +34,7 @@ _EXPLANATIONS = {
     ),
     "did not find expected ',' or '}'": ("this `{` is not closed where YAML expects it", _QUOTE_IT),
     "did not find expected ',' or ']'": ("this `[` is not closed where YAML expects it", _QUOTE_IT),
+    "did not find expected node content": ("a value is missing, or a bracket is not closed", "complete this line"),
     "found character that cannot start": ("a plain value cannot start with this character", "put it in quotes"),
     "found unknown escape": ("this string holds a bad escape", r"write a backslash as `\\`, or use single quotes"),
     "did not find expected key": ("this line does not fit its mapping", "mend its indentation or its quotes"),
@@ -116,28 +118,29 @@ def _candidates(text: str, error: Any) -> Iterator[tuple[str, int, bool]]:
 def _suspects(text: str, error: Any) -> Iterator[int]:
     """libyaml often notices a fault only some lines after it."""
     problem = min(_reach(error), len(text))
-    if (runaway := _runaway_scalar(text, problem)) is not None:
-        yield runaway
+    yield from _left_open(text, line_start(text, problem))
     if error.context_mark and "block" not in error.context:
         yield min(error.context_mark.index, len(text))
     yield problem
     yield len(text[: line_start(text, problem)].rstrip())
 
 
-def _runaway_scalar(text: str, problem: int) -> int | None:
-    """The start of a scalar that ran on from an earlier line into the line of the problem."""
-    parser, line, found = CParser(text), line_start(text, problem), None
-    try:
+def _left_open(text: str, line: int) -> list[int]:
+    """Where a scalar or a bracket starts that ran on from an earlier line into this one."""
+    parser: Any = CParser(text)
+    scalars: list[int] = []
+    brackets: list[int] = []
+    with suppress(YAMLError):
         while event := parser.get_event():
-            if type(event) is ScalarEvent and event.end_mark.index > line > event.start_mark.index:  # type: ignore[union-attr]
-                start = event.start_mark.index  # type: ignore[union-attr]
-                if event.style in ('"', "'") or (
-                    not event.style and not _KEY.search(text, line_start(text, start), start + 1)
-                ):
-                    found = start
-    except YAMLError:
-        pass
-    return found
+            start = event.start_mark.index
+            if isinstance(event, CollectionStartEvent) and event.flow_style:
+                brackets.append(start)
+            elif isinstance(event, CollectionEndEvent):
+                del brackets[-1:]
+            elif isinstance(event, ScalarEvent) and start < line < event.end_mark.index:  # type: ignore[union-attr]
+                is_value = _KEY.search(text, line_start(text, start), start + 1)
+                scalars += [start] if event.style in ('"', "'") or not (event.style or is_value) else []
+    return scalars + [start for start in brackets[-1:] if start < line]
 
 
 def _end_of_block(text: str, line: int) -> int:

@@ -1,0 +1,3 @@
+from wirelint_server.main import main
+
+main()

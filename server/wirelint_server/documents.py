@@ -1,0 +1,121 @@
+"""The open documents, each with diagnostics that follow its newest text."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from lsprotocol import types
+
+from wirelint import SetupError
+from wirelint.engine import Options, lint
+from wirelint.project.workspace import Workspace
+from wirelint.syntax.read import BYTE_ORDER_MARK, LANGUAGES, language_of
+from wirelint_server.diagnostics import Columns, setup_diagnostic, to_diagnostic
+from wirelint_server.uris import key_of, name_of, path_of
+
+
+class OpenDocument:
+    def __init__(self, item: types.TextDocumentItem) -> None:
+        self.uri = item.uri
+        self.path = path_of(item.uri)
+        self.name = name_of(item.uri)
+        self.language = language_of(self.name) or LANGUAGES.get(item.language_id.partition(".")[0])
+        self.text = item.text
+        self.version = item.version
+        self.is_deleted = False
+        self.dialect: str | None = None
+        self.diagnostics: list[types.Diagnostic] = []
+        self.is_stale = True
+        self.task: asyncio.Task[None] | None = None
+
+
+class Documents:
+    """There is no debounce. Checks run on one thread while edits keep arriving, so a burst of edits
+    costs two checks, and a result for older text is never published.
+    """
+
+    def __init__(self, publish: Callable[[OpenDocument], None], on_setup_change: Callable[[], None]) -> None:
+        self.encoding = "utf-16"
+        # Where a document that is not yet a file finds its catalogs.
+        self.root: str | None = None
+        self._publish = publish
+        self._on_setup_change = on_setup_change
+        self._open: dict[str, OpenDocument] = {}
+        self._workspace = Workspace()
+        self._worker = ThreadPoolExecutor(1)
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        self._forget(item.uri)
+        document = self._open[key_of(item.uri)] = OpenDocument(item)
+        self._recheck(document)
+        self.notice_setup_changes()
+
+    def change(self, uri: str, version: int, text: str) -> None:
+        if document := self._open.get(key_of(uri)):
+            document.text, document.version, document.is_deleted = text, version, False
+            self._recheck(document)
+            self.notice_setup_changes()
+
+    def close(self, uri: str) -> None:
+        if document := self._forget(uri):
+            document.diagnostics = []
+            self._publish(document)
+
+    def notice_deletions(self, uris: list[str]) -> None:
+        """An editor may keep a deleted file open. It is asked for, since some save by deleting first."""
+        keys = tuple(key_of(uri) for uri in uris)
+        for key, document in self._open.items():
+            if document.path and key.startswith(keys) and document.is_deleted == os.path.exists(document.path):
+                document.is_deleted = not document.is_deleted
+                self._recheck(document)
+                self._on_setup_change()
+
+    def notice_setup_changes(self) -> None:
+        """Check everything again if a catalog or a settings file was changed, added or removed."""
+        if self._workspace.has_changed():
+            self._workspace = Workspace()
+            for document in self._open.values():
+                self._recheck(document)
+            self._on_setup_change()
+
+    async def diagnostics_of(self, uri: str) -> list[types.Diagnostic]:
+        self.notice_setup_changes()
+        while (document := self._open.get(key_of(uri))) and document.task and not document.task.done():
+            await asyncio.wait([document.task])  # Unlike a plain await, a cancelled request leaves the task running.
+        return document.diagnostics if document else []
+
+    def _forget(self, uri: str) -> OpenDocument | None:
+        document = self._open.pop(key_of(uri), None)
+        if document and document.task:
+            document.task.cancel()
+        return document
+
+    def _recheck(self, document: OpenDocument) -> None:
+        document.is_stale = True
+        if not document.task or document.task.done():
+            document.task = asyncio.create_task(self._settle(document))
+
+    async def _settle(self, document: OpenDocument) -> None:
+        while document.is_stale:
+            document.is_stale = False
+            diagnostics = await asyncio.get_running_loop().run_in_executor(self._worker, self._check, document)
+        document.diagnostics = diagnostics
+        self._publish(document)
+
+    def _check(self, document: OpenDocument) -> list[types.Diagnostic]:
+        text, workspace, setup = document.text, self._workspace, []
+        path = document.path or (self.root and os.path.join(self.root, "untitled"))
+        try:
+            if document.is_deleted or (document.path and workspace.excludes(document.path)):
+                return []
+            options = workspace.options_for(path)
+        except SetupError as error:
+            options, setup = Options(), [setup_diagnostic(error)]
+        report = lint(text, document.name, options._replace(last_dialect=document.dialect, language=document.language))
+        document.dialect = report.dialect
+        findings = report.findings
+        if not findings:
+            return setup if report.dialect else []
+        columns = Columns(report.lines, self.encoding, text.startswith(BYTE_ORDER_MARK))
+        return [*setup, *(to_diagnostic(finding, document.uri, columns) for finding in findings)]

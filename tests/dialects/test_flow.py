@@ -1,0 +1,225 @@
+import pytest
+
+from support import marks, message
+
+HIT = {"properties": {"title": {"type": "string"}, "rank": {"type": "integer"}}}
+CATALOG = {
+    "nodes": {
+        "search": {"outputs": {"hits": {"type": "array", "items": HIT}, "total": "integer"}},
+        "llm": {
+            "inputs": {"prompt": "string", "style": {"enum": ["brief", "long"], "default": "brief"}},
+            "outputs": {"text": "string"},
+        },
+        "gate": {"outputs": {}, "actions": ["yes", "no"]},
+    }
+}
+
+
+def check(workflow):
+    return marks(workflow, catalogs=CATALOG)
+
+
+def after_search(**node):
+    return {"nodes": [{"id": "s", "type": "search"}, {"id": "w", "type": "llm", **node}]}
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("$.s.outputs.hits[0].title", []),
+        ("s.outputs.hits[-1]['title']", []),
+        ("$.shared.hits[0].title", []),
+        ("$..title", []),
+        ("$.s.outputs.hits.`len`", []),
+        ("$.w.inputs.style", []),
+        ("$.s.outputs.hits[*].title", ['type-mismatch: "$.s.outputs.hits[*].title"']),
+        ("$.s.outputs.hits[?(@.rank > 1)].titel", ["unresolved-reference: titel"]),
+        ("$.s.outputs.hits.title", ["unresolved-reference: title"]),
+        ("$.s.outputs.total[0]", ["unresolved-reference: [0]"]),
+        ("$.s.hits", ["unresolved-reference: hits"]),
+        ("$.shared.hit", ["unresolved-reference: hit"]),
+        ("$.inputs.topic", ["unresolved-reference: topic"]),
+        ("$.w.outputs.text", ["unresolved-reference: w"]),
+        ("${s.outputs.total}", ["invalid-path: ${s.outputs.total}"]),
+        ("", ['invalid-path: ""']),
+    ],
+)
+def test_paths(path, expected):
+    assert check(after_search(io_map={"prompt": path})) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("${s.hits[0].title} and {{ s.outputs.total }}", []),
+        ("All of ${s.hits}", []),
+        ("${s.hits}", ["type-mismatch: s.hits"]),
+        ("{{s.hitz}} and ${ghost.text}", ["unresolved-reference: hitz", "unresolved-reference: ghost"]),
+        ("${HOME} {{name}} ${list[0]} {{style.x}} {{a.b | upper}} ${X:-y} ${{ github.ref }} $${a.b}", []),
+        ("$.s.outputs.total", ['warning ineffective: "$.s.outputs.total"']),
+        ("$.50 each", []),
+        (5, ["type-mismatch: 5"]),
+    ],
+)
+def test_parameters(prompt, expected):
+    assert check(after_search(params={"prompt": prompt})) == expected
+
+
+def test_braces_that_are_left_alone_have_no_known_type():
+    assert check("nodes: [{id: a, inputs: {limit: integer}, outputs: [], params: {limit: '${LIMIT}'}}]") == []
+
+
+def test_a_literal_is_held_to_its_schema():
+    assert "did you mean `brief`?" in message(after_search(params={"prompt": "", "style": "breif"}), catalogs=CATALOG)
+    assert check("""
+        nodes:
+          - id: a
+            outputs: []
+            inputs:
+              limit: {type: integer, maximum: 5}
+              to: {properties: {name: {type: string}, tags: {items: {type: string}}}, required: [name]}
+            params: {limit: 9, to: {tags: [a, 2], other: 1}}
+    """) == ["type-mismatch: 9", "missing-input: {tags: [a, 2], other: 1}", "type-mismatch: 2", "unknown-field: other"]
+
+
+def test_a_wired_object_must_have_the_required_fields():
+    node = {
+        "inputs": {"hit": {"properties": {"url": {}}, "required": ["url"]}},
+        "io_map": {"hit": "$.s.outputs.hits[0]"},
+    }
+    assert "`hit.url` of `w` is required" in message(after_search(**node), catalogs=CATALOG)
+
+
+def test_an_input_comes_from_params_then_io_map_then_the_store():
+    hidden = after_search(params={"prompt": "x"}, io_map={"prompt": "$.ghost"}, input_mappings={"prompt": "nothing"})
+    assert check(hidden) == ['warning ineffective: "prompt"'] * 2
+    assert check({"inputs": ["prompt"], **after_search()}) == []
+    assert check(after_search(input_mappings={"prompt": "total"})) == ['type-mismatch: "total"']
+    assert check(after_search(input_mappings={"prompt": "totl"})) == ['unresolved-reference: "totl"']
+    assert check(after_search()) == ['missing-input: "w"']
+
+
+def test_a_node_of_unknown_interface_may_have_written_any_key():
+    assert marks("nodes: [{id: a, type: custom}, {id: b, inputs: [anything], outputs: []}]") == []
+
+
+def test_a_namespaced_workflow_has_no_store():
+    assert check({"store": "namespaced", "inputs": ["prompt"], **after_search()}) == [
+        'hint unused-value: "prompt"',
+        'missing-input: "w"',
+    ]
+    assert check(
+        {"store": "namespaced", **after_search(io_map={"prompt": "$.shared.x"}, output_mappings={"text": "t"})}
+    ) == [
+        "unresolved-reference: shared",
+        'warning ineffective: "output_mappings"',
+    ]
+
+
+def test_an_input_is_certain_if_it_has_a_default():
+    for declaration, expected in ({"required": False}, ["warning maybe-missing: topic"]), ({"default": "ice"}, []):
+        assert (
+            check({"inputs": {"topic": declaration}, **after_search(io_map={"prompt": "$.inputs.topic"})}) == expected
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("{nodes: [{id: a, outputs: [x], retries: 2}], owner: me}", []),
+        ("{nodes: [{id: 1, outputs: []}], edges: [{source: START, target: 1}, {from_node: 1, to_node: END}]}", []),
+        ("{nodes: [{id: a, inputs: [x], outputs: [], iomap: {}}]}", ["warning schema-violation: iomap"]),
+        ("{nodes: [{id: a, outputs: []}, {id: b}], edges: [{from: a, too: b}]}", ["schema-violation: too"]),
+        ("{nodes: [{id: a, inputs: [x], outputs: [], io_map: [x]}]}", ["schema-violation: [x]"]),
+        ("{nodes: [{id: a, outputs: {x: strng}}]}", ["schema-violation: strng"]),
+        ("{nodes: [{id: a, outputs: {x: {type: array, items: {type: strng}}}}]}", ["schema-violation: strng"]),
+        ("{nodes: [{id: a, outputs: {x: {minimum: low}}}]}", ["schema-violation: low"]),
+        ("{nodes: [{id: shared, outputs: []}]}", ["schema-violation: shared"]),
+        ("{nodes: [{outputs: []}]}", ["schema-violation: {outputs: []}"]),
+        ("{nodes: [{id: a, outputs: !include out.yaml}, {id: b, io_map: {x: $.a.outputs.x}}]}", []),
+        ("{nodes: [{id: a, outputs: [x]}], mappings: {b: {output_mappings: {}}}}", ["unknown-node: b"]),
+        ("{nodes: [{id: a, outputs: [x]}], mappings: {a: {output_mappings: {y: z}}}}", ["unknown-field: y"]),
+        (
+            "{nodes: [{id: a, output_mappings: {x: y}}], mappings: {a: {output_mappings: {x: z}}}}",
+            ["schema-violation: output_mappings"],
+        ),
+        ("{nodes: [{id: a, type: serch, params: {}}]}", ["unknown-type: serch"]),
+        ("{nodes: [{id: a, type: mine, outputs: []}]}", []),
+        ("{nodes: [{id: a, publishes: [{outputs: [x]}, {outputs: [x]}]}]}", ["output-collision: x"]),
+        ("{nodes: [{id: a, publishes: [{outputs: [x], fan_out: {min: 3, max: 2}}]}]}", ["schema-violation: 3"]),
+        ("{nodes: [{id: a, publishes: [{outputs: [x], fan_out: 0}]}]}", ["schema-violation: 0"]),
+    ],
+)
+def test_the_document_itself(text, expected):
+    assert check(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("root", "expected"),
+    [
+        ("edges: [{from: a, to: b}]", []),
+        ("edges: [{from: b, to: a}]", ["orphaned-node: b"]),
+        ("edges: [{from: b, to: a}], start_node: b", []),
+        ("edges: [{from: a, to: b}], start_node: c", ["unknown-node: c"]),
+        ("start_node: b", ["warning ineffective: b"]),
+        ("edges: [{from: a, to: b}, {from: b, to: END}]", ["dead-end: [{from: a, to: b}, {from: b, to: END}]"]),
+        ("edges: [{from: START, to: a}, {from: a, to: b}, {from: a, to: END}]", ["dead-end: b"]),
+        ("edges: [{from: a, to: b}, {from: b, to: a}]", ["cycle: {from: b, to: a}"]),
+        ("edges: [{from: a, to: b}, {from: b, to: a, action: x}, {from: b, to: b, action: y}]", ["dead-end: a"]),
+    ],
+)
+def test_order(root, expected):
+    assert check("{nodes: [{id: a, outputs: []}, {id: b, outputs: []}], " + root + "}") == expected
+
+
+def scatter(
+    operation="collect", last="{id: inner, type: llm, params: {prompt: '${hit.title}'}}", read="$.each.outputs.all"
+):
+    return f"""
+        nodes:
+          - {{id: s, type: search}}
+          - id: each
+            scatter: {{input: $.s.outputs.hits, itemVariable: hit, steps: [{last}]}}
+            gather: {{operation: {operation}, outputVariable: all}}
+        outputs:
+          result: {read}
+    """
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (scatter(read="$.shared.all[0].text"), []),
+        (scatter(read="$.each.outputs.all[0].txt"), ["unresolved-reference: txt"]),
+        (scatter("merge", read="$.each.outputs.all.text"), []),
+        (scatter("flatten", "{id: again, type: search}", "$.each.outputs.all[0].rank"), []),
+        (scatter("flatten"), ["type-mismatch: flatten"]),
+        (scatter("reduce"), ["schema-violation: reduce"]),
+        (scatter(read="$.hit"), ["unresolved-reference: hit"]),
+        (scatter(read="$.inner.outputs.text"), ["unresolved-reference: inner"]),
+        (scatter(read="$.shared.text"), ["unresolved-reference: text"]),
+        (scatter(last="{id: inner, type: llm, io_map: {prompt: $.hit.titel}}"), ["unresolved-reference: titel"]),
+        (scatter(last="{id: s, type: search}"), ["duplicate-node: s"]),
+        (scatter(last="{step_id: inner, type: search}"), ["outdated-form: step_id"]),
+        (scatter(last=""), ["schema-violation: []"]),
+        (scatter().replace("outputs.hits", "outputs.total"), ["type-mismatch: $.s.outputs.total"]),
+        (scatter().replace("gather:", "# "), ["schema-violation: id: each"]),
+    ],
+)
+def test_scatter_gather(text, expected):
+    assert check(text) == expected
+
+
+def test_an_outdated_scatter_is_reported_once_and_analysed_as_if_mended():
+    assert check("""
+        nodes:
+          - {id: s, type: search}
+          - id: each
+            type: scatter_gather
+            output_variable: all
+            config:
+              data: "{{s.hits}}"
+              item_variable: hit
+              actions: [{id: inner, type: llm, params: {prompt: "${hit.titel}"}}]
+        outputs: {result: "$.each.outputs.all[0].text"}
+    """) == ["outdated-form: config", "unresolved-reference: titel"]
