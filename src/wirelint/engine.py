@@ -45,11 +45,12 @@ class Report:
         self.dialect: str | None = None
         self.facts: list[Facts] = []
         self._levels = levels or {}
-        self._findings: set[Finding] = set()
+        # A YAML anchor shows one fault to several nodes, at one place.
+        self._findings: dict[tuple[Span, str, str], Finding] = {}
 
     @property
     def findings(self) -> list[Finding]:
-        return sorted(self._findings, key=lambda each: (each.start, each.end, each.rule, each.summary, each.related))
+        return [self._findings[key] for key in sorted(self._findings)]
 
     @cached_property
     def lines(self) -> LineIndex:
@@ -70,7 +71,8 @@ class Report:
         level = (None if rule in _ALWAYS_ON else self._levels.get(rule)) or severity or RULES[rule].severity
         if level != "off":
             related = tuple(Related(self.path, *self._range(place), note) for place, note in notes)
-            self._findings.add(Finding(self.path, rule, level, *self._range(span), summary, advice, related))
+            finding = Finding(self.path, rule, level, *self._range(span), summary, advice, related)
+            self._findings.setdefault((span, rule, summary), finding)
 
     def _range(self, span: Span) -> tuple[Position, Position]:
         start, end = (self.lines.locate(min(offset, len(self.source.text))) for offset in span)

@@ -120,15 +120,18 @@ class Interpreter:
         self.step(0, {("START", "default")}, {}, {}, {})
         return self.steps_left > 0
 
-    def step(self, position, taken, written, carried, rounds):
-        """`written` is what each node left this round; `carried`, what earlier rounds left for a loop's head."""
+    def step(self, position, taken, written, carried, rounds, past=frozenset()):
+        """`written` is what each node left this round; `carried`, what earlier rounds left for a loop's head.
+
+        `past` holds what earlier rounds wrote, each with the head of its loop and the position that closed it.
+        """
         self.steps_left -= 1
         if position == len(self.program.nodes) or self.steps_left <= 0:
             return
         node = self.program.nodes[position]
         name = node["id"]
         if not any((source, action) in taken for source, action, target in self.forward if target == name):
-            self.step(position + 1, taken, written, carried, rounds)
+            self.step(position + 1, taken, written, carried, rounds, past)
             return
         before = self.waits_for[name]
         visible = set().union(
@@ -136,11 +139,14 @@ class Interpreter:
         )
         results = self.execute(node, visible)
         self.races |= {(name, path) for each in written.keys() - before for path in written[each] & results}
+        self.races |= {
+            (name, path) for head, end, path in past if end < position and head not in before and path in results
+        }
         written = {**written, name: results}
         for action in {action for source, action, _ in self.program.edges if source == name}:
             closing = next((edge for edge in self.program.loops if edge[:2] == (name, action)), None)
             if closing is None:
-                self.step(position + 1, taken | {(name, action)}, written, carried, rounds)
+                self.step(position + 1, taken | {(name, action)}, written, carried, rounds, past)
             elif rounds.get(closing, 1) < MAX_ROUNDS:
                 body, head = self.program.loops[closing], closing[2]
                 self.step(
@@ -152,6 +158,8 @@ class Interpreter:
                         head: visible | written[name],
                     },
                     {**rounds, closing: rounds.get(closing, 1) + 1},
+                    {(head, position, entry[2]) if entry[0] in body else entry for entry in past}
+                    | {(head, position, path) for each in body for path in written.get(each, ())},
                 )
 
     def execute(self, node, visible):

@@ -6,9 +6,8 @@ from support import findings, marks, message, underlined
 
 
 def flow(*nodes, edges=""):
-    links = ", ".join(
-        "{from: %s, to: %s, action: %s}" % (*f"{edge} default".split()[:3],) for edge in edges.split(",") if edge
-    )  # noqa: UP031
+    triples = (f"{edge} default".split() for edge in edges.split(",") if edge)
+    links = ", ".join(f"{{from: {source}, to: {target}, action: {action}}}" for source, target, action, *_ in triples)
     return "nodes:\n" + "".join(f"- {{{node}}}\n" for node in nodes) + f"edges: [{links}]"
 
 

@@ -158,11 +158,11 @@ def test_a_saved_workflow_is_unwrapped():
 
 
 def test_nested_workflows():
-    inner = chain(node("ask", "llm", prompt="${topic} ${ask.x}"), inputs={"topic": {}})
+    inner = chain(node("ask", "llm", prompt="${topic}"), node("say", "llm", prompt="${ask.x}"), inputs={"topic": {}})
     call = node("call", "workflow", workflow_ir=inner, output_mapping={"a": "b"})
     assert marks(chain(call, node("z", "llm", prompt="${call.b} ${call.a}"))) == [
         'missing-input: "workflow_ir"',
-        "unresolved-reference: ask",
+        "unresolved-reference: x",
         "unresolved-reference: a",
     ]
     assert "exactly one source" in message(chain(node("call", "workflow", workflow_name="a", workflow_ref="b")))

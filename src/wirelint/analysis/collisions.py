@@ -89,13 +89,13 @@ def _races_among(writes: list[Write], control: Control, facts: Facts) -> Iterato
     seen_bits, seen_condition = 0, NEVER
     for position, later in enumerate(writes):
         node = facts.writings[later].node
-        condition = conditions.of_node(node)
+        condition = conditions.on_arrival(node)
         # The two cheap tests settle a chain, and the arms of a choice, without looking at pairs.
         if seen_bits & ~control.ancestors[node] and conditions.both(seen_condition, condition):
             for index in range(position - 1, -1, -1):
                 other = facts.writings[writes[index]].node
                 is_ordered = other is node or control.precedes(other, node) or control.precedes(node, other)
-                if not is_ordered and conditions.both(conditions.of_node(other), condition):
+                if not is_ordered and conditions.both(conditions.on_arrival(other), condition):
                     yield Collision(writes[index], later, Clash.RACE)
                     break
         seen_bits |= 1 << control.rank[node]

@@ -42,7 +42,9 @@ def read_yaml(text: str) -> Source:
         masked = text.translate(str.maketrans(_FALSE_BREAKS, _STAND_INS))
     try:
         return _Builder(text, masked, []).build()
-    except YAMLError:
+    except YAMLError as error:
+        if "nesting depth" in str(error):  # libyaml's own limit, which its look-ahead meets before ours.
+            raise LimitExceededError(TOO_DEEP) from None
         repaired, patches = repair(masked)
         return _Builder(text, repaired, patches).build()
 

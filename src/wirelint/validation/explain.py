@@ -62,7 +62,7 @@ class _Explainer:
         keyword, schema, value = error.kind.name, self._subschema(error), at.value
         if (id(at.parent), at.key) in self.ill_typed:
             return
-        if value == OPAQUE:
+        if value == OPAQUE or (keyword == "type" and isinstance(value, dict | list) and self._document.is_torn(value)):
             self._set_aside(at)
         elif keyword == "required":
             self._missing(at, error.kind.property, schema)

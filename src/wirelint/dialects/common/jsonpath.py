@@ -76,8 +76,10 @@ def _parse_rest(text: str, plain: ParsedPath, end: int, stand_in: str, extended:
             tree = _parser(extended).parse(stand_in[:end] + text[end:])
     except Exception as error:  # Its functions raise errors of many types.
         return _explain(text, end, str(error), extended)
-    steps, spans = list(plain.steps), list(plain.spans)
-    for step in list(_steps(tree))[bool(plain.steps) :]:
+    steps, spans, rest = list(plain.steps), list(plain.spans), list(_steps(tree))
+    if rest[:1] == [Selector.UNKNOWN]:  # A descent, a union or a sum, which holds the plain start too.
+        return ParsedPath((*steps, Selector.UNKNOWN), (*spans, (min(end, len(text) - 1), len(text))))
+    for step in rest[bool(plain.steps) :]:
         found = text.find(step, end) if isinstance(step, str) else -1
         if isinstance(step, str) and found >= 0:
             # A name that follows a filter may stand inside the filter too.
@@ -86,8 +88,6 @@ def _parse_rest(text: str, plain: ParsedPath, end: int, stand_in: str, extended:
         else:
             spans.append((min(end, len(text) - 1), len(text)))
         steps.append(step)
-    if Selector.UNKNOWN in steps and not _is_chain(tree):
-        return ParsedPath((*plain.steps, Selector.UNKNOWN), (*plain.spans, spans[-1]))
     return ParsedPath(tuple(steps), tuple(spans))
 
 
@@ -100,10 +100,6 @@ def _parser(extended: bool) -> Any:
     from jsonpath_ng.parser import JsonPathParser
 
     return JsonPathParser()
-
-
-def _is_chain(tree: Any) -> bool:
-    return type(tree).__name__ == "Child"
 
 
 def _steps(tree: Any) -> Iterator[Step]:
