@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wirelint.syntax.lines import line_end
 from wirelint.syntax.strings import span_within
 from wirelint.wording import quote
+
+if TYPE_CHECKING:
+    from wirelint.syntax.writing import Style
 
 Object = dict[str, Any]
 Container = Object | list[Any]
@@ -36,6 +39,12 @@ class At:
     @property
     def value(self) -> Any:
         return self.parent[self.key]
+
+    @property
+    def text(self) -> str:
+        """The key, the string or the part of one that stands here."""
+        whole = str(self.key if self.is_key else self.value)
+        return whole[slice(*self.part)] if self.part else whole
 
     def on_key(self) -> "At":
         return At(self.parent, self.key, True)
@@ -70,6 +79,9 @@ class Document:
         self.text = text
         self.top = At(holder, 0)
         self.root: Any = holder[0]
+        self.is_yaml = False
+        # The text of each YAML anchor that an alias uses.
+        self.shared_spans: set[Span] = set()
         self._layouts = layouts
         self._scan = scan
         self._torn: set[int] = set()
@@ -90,7 +102,7 @@ class Document:
         return start, max(start, min(end, first_line_end))
 
     def slot(self, at: At) -> Slot:
-        return self._layout(at.parent)[at.key]
+        return self.layout(at.parent)[at.key]
 
     def place_of(self, container: Container) -> At:
         return At(*self._parents[id(container)])
@@ -124,12 +136,18 @@ class Document:
             return True
         return id(container[key]) in self._holding_torn if key in container else self.is_torn(container)
 
-    def _layout(self, container: Container) -> Layout:
+    def layout(self, container: Container) -> Layout:
         layout = self._layouts.get(id(container))
         if layout is None:
             assert self._scan, "a reader that cannot scan records every layout"
             layout = self._layouts[id(container)] = self._scan(self.slot(self.place_of(container))[2])
         return layout
+
+    @cached_property
+    def style(self) -> "Style":
+        from wirelint.syntax.writing import style_of
+
+        return style_of(self.text, is_json=not self.is_yaml)
 
     @cached_property
     def _parents(self) -> dict[int, tuple[Container, Any]]:

@@ -20,6 +20,12 @@ class LineIndex:
         line = bisect_right(self._starts, offset) - 1
         return line, offset - self._starts[line]
 
+    def offset(self, line: int, column: int) -> int:
+        return self._starts[line] + column
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
     def line(self, number: int) -> str:
         start = self._starts[number]
         return self._text[start : line_end(self._text, start)]
@@ -40,7 +46,11 @@ def line_end(text: str, offset: int) -> int:
     return skip(_REST_OF_LINE, text, offset)
 
 
-def indent_at(text: str, offset: int) -> int:
-    """The indentation of the line that holds `offset`."""
+def indentation(text: str, offset: int) -> str:
+    """Of the line that holds `offset`."""
     start = line_start(text, offset)
-    return skip(_INDENT, text, start) - start
+    return text[start : skip(_INDENT, text, start)]
+
+
+def indent_at(text: str, offset: int) -> int:
+    return len(indentation(text, offset))

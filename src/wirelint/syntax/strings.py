@@ -32,6 +32,15 @@ def span_within(text: str, start: int, end: int, value: object, part: tuple[int,
     return tokens[first][0], tokens[last - 1][1]
 
 
+def exact_span(text: str, start: int, end: int, value: str, part: tuple[int, int]) -> tuple[int, int] | None:
+    """The text that can be replaced to change `value[part]` and nothing else, if there is such text."""
+    inner = value[part[0] : part[1]]
+    is_exact = (
+        inner and inner == inner.strip(_BLANKS) and len(_visible_tokens(text, start, end)) == _count_visible(value)
+    )
+    return span_within(text, start, end, value, part) if is_exact else None
+
+
 def _visible_tokens(text: str, start: int, end: int) -> list[tuple[int, int]]:
     start = skip(_PROPERTIES, text, start)
     style = text[start : start + 1]

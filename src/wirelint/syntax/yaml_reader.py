@@ -68,7 +68,8 @@ class _Builder:
         self.holes = {patch.hole for patch in patches}
         self.has_stand_ins = parsed_text is not text and any(char in parsed_text for char in _STAND_INS)
         self.layouts: dict[int, Layout] = {}
-        self.anchors: dict[str, Any] = {}
+        self.anchors: dict[str, tuple[Any, Span]] = {}
+        self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
         self.torn: list[Container] = []
         self.values = 0
@@ -109,7 +110,7 @@ class _Builder:
                 elif not event.style:
                     value = _plain_scalar(value)
                 if event.anchor:
-                    self.anchors[event.anchor] = value
+                    self.anchors[event.anchor] = value, (start, last_end)
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if len(stack) >= MAX_DEPTH:
                     raise LimitExceededError(TOO_DEEP)
@@ -128,7 +129,7 @@ class _Builder:
                 if opening.tag:
                     value = self._tagged(value, opening.tag, start)
                 if opening.anchor:
-                    self.anchors[opening.anchor] = value
+                    self.anchors[opening.anchor] = value, (start, last_end)
             elif kind is AliasEvent:
                 start, last_end = event.start_mark.index, event.end_mark.index
                 value = self._aliased(event.anchor, (start, last_end))
@@ -173,7 +174,9 @@ class _Builder:
 
     def _aliased(self, anchor: str, span: Span) -> Any:
         if anchor in self.anchors:
-            return self.anchors[anchor]
+            value, shared = self.anchors[anchor]
+            self.shared_spans.add(shared)
+            return value
         if not self.patches:
             summary = f"no anchor {quote('&' + anchor)} is complete before this alias"
             self.problems.append(Problem("syntax-error", span, summary, "define it above, outside the alias's parents"))
@@ -223,6 +226,7 @@ class _Builder:
         if self.anchors:
             enforce_limits(holder[0])
         document = Document(self.text, holder, self.layouts)
+        document.is_yaml, document.shared_spans = True, self.shared_spans
         for container in self.torn:
             document.tear(container)
         for patch in self.patches:
