@@ -1,0 +1,87 @@
+"""Output bindings, as writes to the state."""
+
+from wirelint.dialects.wf.bindings import Bindings
+from wirelint.dialects.wf.paths import STATE_PATH, Address, read_path
+from wirelint.dialects.wf.payloads import local_path, report_overlaps
+from wirelint.dialects.wf.reads import Reader
+from wirelint.dialects.wf.reducers import REPLACE, accepted, merged
+from wirelint.dialects.wf.spaces import RESULT, STATE
+from wirelint.dialects.wf.state import stored
+from wirelint.model.expressions import REQUIRED, Apply, Expect, Expression, Known, lookup
+from wirelint.model.findings import Fault
+from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
+from wirelint.model.shapes import ANY, OBJECT, Kind, Shape, describe
+from wirelint.model.workflow import Node
+from wirelint.syntax.document import At
+from wirelint.wording import quote, suggest
+
+_MAY_WRITE_ANYTHING = Touch(STATE, reads=False, writes=True)
+_MERGE_INSTEAD = "give that field a reducer that merges, such as `wf.std.append`, or make the loop serial"
+
+
+def lower_writes(bindings: Bindings, node: Node, reader: Reader, *, obeys_schema: bool = False) -> list[Operation]:
+    """Unless the step `obeys_schema`, only the listed properties of its result can be bound."""
+    operations: list[Operation] = [Bind(RESULT, Known(node.outputs or OBJECT, node.at))] if bindings.listed else []
+    targets = [read_path(binding.target, STATE_PATH, reader.document, reader.faults) for binding in bindings.listed]
+    clashing = report_overlaps(targets, reader.faults)
+    listed = None if obeys_schema else node.outputs
+    for binding, target in zip(bindings.listed, targets, strict=True):
+        value: Expression = Known(ANY, binding.source)
+        source = local_path(binding.source, node.outputs, "unresolved-reference", reader)
+        if source and reader.is_declared(source, listed, f"the output schema of {node.label}"):
+            value = source.read_in(RESULT, REQUIRED)
+        declared = _declared_at(target, reader) if target else None
+        if target and declared and target not in clashing:
+            operations.append(_write(target, value, declared, node, reader))
+        else:
+            operations += [value, *_unknown_write(target)]
+    return [*operations, _MAY_WRITE_ANYTHING] if bindings.doubtful else operations
+
+
+def collect_errors(at: At, reader: Reader) -> list[Operation]:
+    """The write of a loop that collects the errors of its items."""
+    target = read_path(at, STATE_PATH, reader.document, reader.faults)
+    declared = _declared_at(target, reader) if target else None
+    if not target or not declared:
+        return _unknown_write(target)
+    if not declared.kinds & Kind.ARRAY:
+        summary = f"errors are collected in an array, but {target.label} is {describe(declared)}"
+        reader.faults.append(Fault("type-mismatch", at, summary, "declare it as an array, or collect them elsewhere"))
+    value = Known(reader.declarations.state.assumed(target.names), at)
+    return [lookup(STATE, target.names, at), Write(STATE, target.names, value, at, claim=Claim.NONE)]
+
+
+def _write(target: Address, value: Expression, declared: Shape, node: Node, reader: Reader) -> Write:
+    state, names, at = reader.declarations.state, target.names, target.at
+    reducer, assumed = state.reducer(names) or "", state.assumed(names)
+    checked = Expect(value, accepted(reducer, declared), target.label, noun="field")
+    if reducer != REPLACE:
+        result = Apply([lookup(STATE, names, at), checked], merged(reducer, assumed), at)
+        return Write(STATE, names, result, at, claim=Claim.NONE, unread="state field")
+    result = Apply([checked], lambda shape: stored(shape, assumed), at)
+    return Write(STATE, names, result, at, unread="state field", remedy=_MERGE_INSTEAD if node.concurrent_in else "")
+
+
+def _unknown_write(target: Address | None) -> list[Operation]:
+    """A faulty binding may have been meant for any field, so that later reads prove nothing."""
+    if target is None:
+        return [_MAY_WRITE_ANYTHING]
+    return [_MAY_WRITE_ANYTHING, Write(STATE, target.names[:1], Known(ANY, target.at), target.at, claim=Claim.NONE)]
+
+
+def _declared_at(target: Address, reader: Reader) -> Shape | None:
+    """The declared shape of a state field; None, and a fault, if there is no such field."""
+    shape = reader.declarations.state.declared
+    if shape is None:
+        return ANY
+    for position, name in enumerate(target.names):
+        field = shape.field(name) if position else shape.fields.get(name)
+        if field is None:
+            summary = f"`state_schema` declares no {quote('.'.join(target.names[: position + 1]))}"
+            advice = suggest(name, shape.fields.as_dict(), "declare it in `properties`")
+            if not shape.kinds & Kind.OBJECT:
+                advice = f"{quote(target.names[position - 1])} is {describe(shape)}, so end the path there"
+            reader.faults.append(Fault("unknown-field", target.name_at(position), summary, advice))
+            return None
+        shape = field.shape
+    return shape
