@@ -67,10 +67,10 @@ def read_bindings(owner: Object, spelling: Spelling, document: Document) -> Bind
     return Bindings(list(_from_maps(owner, spelling)), doubtful)
 
 
-def mixed_forms(owner: Object, wiring: Wiring) -> Iterator[Fault]:
-    """A map cannot stand beside its own list, nor in a plan node beside either list."""
+def mixed_forms(owner: Object, wiring: Wiring, *, is_draft: bool) -> Iterator[Fault]:
+    """A map cannot stand beside its own list, nor in a plan beside either list."""
     for spelling in wiring:
-        rivals = wiring if wiring is PLAN_NODE else (spelling,)
+        rivals = (spelling,) if is_draft else wiring
         listed = next((each.key for each in rivals if isinstance(owner.get(each.key), list)), None)
         for key in _maps_in(owner, spelling) if listed else ():
             summary = f"the map {quote(key)} cannot stand beside the list {quote(listed)}"

@@ -8,7 +8,7 @@ from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.common.values import first_key, items_of
 from wirelint.dialects.wf.keys import check_keys
 from wirelint.model.findings import Fault
-from wirelint.model.workflow import DEFAULT, Dangling, Node
+from wirelint.model.workflow import DEFAULT, Node
 from wirelint.syntax.document import At, Document, Object
 from wirelint.wording import quote
 
@@ -46,17 +46,23 @@ class Outline:
         self._steps: dict[Node, Step] = {}
         # The conditions that decisions compile to, under the names that the compiler gives them.
         self._generated: dict[str, Step] = {}
+        # Routes that are read, and whose destinations are still to be found.
+        self._pending: list[tuple[Step | None, str, At, At]] = []
         # The places that lead to `__end__`, by saying so or by default.
         self.endings: list[At] = []
         key = "steps" if self.is_draft else "nodes"
-        builder.name_terminals(None, END)
         if key not in root or document.is_torn(root[key]):
             builder.lose_a_name()
         if self.is_draft:
             self._read_draft(root)
         else:
             self._read_plan(root)
-        self.start = self._find(At(root, "start")) if "start" in root else None
+        self.start_at = At(root, "start")
+        self.start = self._find(self.start_at) if "start" in root else None
+        # Only from here on, since `__end__` can be a destination and nothing else.
+        builder.name_terminals(None, END)
+        for route in self._pending:
+            self._resolve(*route)
         self.is_doubtful = builder.lost_a_name or document.doubts(root, key)
         if self.is_doubtful or not self.start or document.doubts(root, "routes" if self.is_draft else "edges"):
             builder.graph.is_complete = False
@@ -162,17 +168,17 @@ class Outline:
                 self._faults.append(Fault("ineffective", At(case, "equals"), summary, "remove one", None, related))
 
     def _route(self, source: Step | None, outcome: str, at: At, outcome_at: At) -> None:
-        target = None if at.value == END else self._generated.get(at.value) or self._find(at)
+        self._pending.append((source, outcome, at, outcome_at))
+
+    def _resolve(self, source: Step | None, outcome: str, at: At, outcome_at: At) -> None:
+        target = self._generated.get(at.value) or self._find(at)
         if at.value == END:
             self.endings.append(at)
         if source and (target or at.value == END):
             source.routes.append(Route(outcome, target, at, outcome_at))
 
     def _find(self, at: At) -> Step | None:
-        graph, node = self._builder.graph, self._builder.find(at)
-        if node is graph.end:
-            graph.dangling.append(Dangling(END, at, self._builder.by_id))
-            graph.is_complete = False
+        node = self._builder.find(at)
         return self._steps.get(node) if node else None
 
 

@@ -1,11 +1,13 @@
 """wf's paths: TOML dotted keys, or the structured form `{root, parts}`."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wirelint.model.expressions import Need, Ref
+from wirelint.dialects.common.values import items_of
+from wirelint.model.expressions import ListedRef, Need, Ref
 from wirelint.model.findings import Fault
 from wirelint.model.paths import ParsedPath, PathError, Space
 from wirelint.syntax.document import OPAQUE, At, Document, Span
@@ -14,7 +16,8 @@ from wirelint.wording import nearest, quote, quote_all
 # The roots that each kind of path may have.
 GRAPH_PATH, STATE_PATH, LOCAL_PATH = ("input", "state", "context"), ("state",), ("local",)
 
-_SEGMENT = re.compile(r"""[ \t]*([A-Za-z0-9_-]+|"(?:[^"\\]|\\.)*"|'[^']*')[ \t]*""")
+_BARE = re.compile(r"[A-Za-z0-9_-]+")
+_SEGMENT = re.compile(rf"""[ \t]*({_BARE.pattern}|"(?:[^"\\]|\\.)*"|'[^']*')[ \t]*""")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _BAD_NAME = "a name in a path cannot be blank or hold a control character"
 
@@ -28,14 +31,24 @@ class Address(NamedTuple):
     at: At
 
     def name_at(self, position: int) -> At:
-        return self.at.within(*self.spans[position]) if self.spans else self.at
+        if self.spans:
+            return self.at.within(*self.spans[position])
+        return At(self.at.value["parts"], position % len(self.names)).within(0, len(self.names[position]))
+
+    def names_at(self) -> At:
+        """The place of all the names, without the root."""
+        if self.spans:
+            return self.at.within(self.spans[0][0], self.spans[-1][1])
+        return self.name_at(0) if len(self.names) == 1 else At(self.at.value, "parts")
 
     def read_in(self, space: Space, need: Need) -> Ref:
+        if self.names and not self.spans:
+            return ListedRef(space, list(items_of(self.at.value, "parts")), self.at, need)
         return Ref(space, ParsedPath(self.names, self.spans), self.at, need)
 
     @property
     def label(self) -> str:
-        return quote(".".join(self.names if self.root == "local" else (self.root, *self.names)) or ".")
+        return quote(spell_dotted(self.names if self.root == "local" else (self.root, *self.names)) or ".")
 
 
 def read_path(at: At, roots: tuple[str, ...], document: Document, faults: list[Fault]) -> Address | None:
@@ -87,6 +100,10 @@ def parse_dotted(text: str) -> tuple[tuple[str, ...], tuple[Span, ...]] | PathEr
             break
         position += 1
     return _unexpected(text, position)
+
+
+def spell_dotted(names: Iterable[str]) -> str:
+    return ".".join(name if _BARE.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names)
 
 
 def overlaps(addresses: Iterable[Address]) -> Iterator[tuple[Address, Address]]:

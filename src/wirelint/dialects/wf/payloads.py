@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from wirelint.dialects.wf.bindings import Bindings
-from wirelint.dialects.wf.paths import LOCAL_PATH, Address, overlaps, read_path
+from wirelint.dialects.wf.paths import LOCAL_PATH, Address, overlaps, read_path, spell_dotted
 from wirelint.dialects.wf.reads import Reader
 from wirelint.model.expressions import Expect, Expression, Record
 from wirelint.model.findings import Fault
-from wirelint.model.shapes import OBJECT, Kind, Shape
+from wirelint.model.shapes import OBJECT, Shape
 from wirelint.syntax.document import At
 from wirelint.wording import quote
 
@@ -27,15 +27,12 @@ class Taker(NamedTuple):
         return Expect(value, self.shape or OBJECT, f"the {self.noun} of {self.subject}", noun="field")
 
     def expecting_fields(self, record: Record) -> Expect:
-        shape = self.shape or OBJECT
-        if self.shape and not self.obeys_schema:
-            shape = Shape(Kind.OBJECT, shape.fields, depth=shape.depth)
-        return Expect(record, shape, self.subject, noun=self.noun, advice=self.advice)
+        return Expect(record, self.shape or OBJECT, self.subject, noun=self.noun, advice=self.advice)
 
 
 def lower_payload(bindings: Bindings, taker: Taker, reader: Reader) -> list[Expression]:
     values = [reader.source(binding) for binding in bindings.listed]
-    targets = [local_path(binding.target, taker.shape, "unknown-field", reader) for binding in bindings.listed]
+    targets = [_target(binding.target, taker, reader) for binding in bindings.listed]
     clashing = report_overlaps(targets, reader.faults)
     is_open = bindings.doubtful or bool(clashing) or None in targets
     record = Record({}, taker.at, is_open)
@@ -55,7 +52,7 @@ def local_path(at: At, payload: Shape | None, rule: str, reader: Reader) -> Addr
     """A path into what a step takes or gives. It has no root, though the structured form suggests one."""
     address = read_path(at, LOCAL_PATH, reader.document, reader.faults)
     if address and address.names[:1] == ("local",) and address.names[1:] and payload and not payload.field("local"):
-        advice = f"write {quote('.'.join(address.names[1:]))}"
+        advice = f"write {quote(spell_dotted(address.names[1:]))}"
         reader.faults.append(Fault(rule, address.name_at(0), "`local` is no root here, and names no field", advice))
         return None
     return address
@@ -70,6 +67,15 @@ def report_overlaps(targets: list[Address | None], faults: list[Fault]) -> set[A
         faults.append(Fault("output-collision", later.at, summary, "remove or retarget one of them", None, related))
         clashing.add(later)
     return clashing
+
+
+def _target(at: At, taker: Taker, reader: Reader) -> Address | None:
+    """A closed schema refuses an unlisted name by itself. The engine does so for an open one too."""
+    address = local_path(at, taker.shape, "unknown-field", reader)
+    if address and taker.shape and taker.shape.rest and not taker.obeys_schema:
+        owner = f"the {taker.noun} schema of {taker.subject}"
+        return address if reader.is_declared(address, taker.shape, owner, "unknown-field") else None
+    return address
 
 
 def _place(record: Record, target: Address, value: Expression) -> None:

@@ -8,8 +8,8 @@ from wirelint.dialects.wf.bindings import Binding
 from wirelint.dialects.wf.paths import GRAPH_PATH, Address, read_path
 from wirelint.dialects.wf.spaces import CONTEXT, INPUT, STATE
 from wirelint.dialects.wf.state import State
-from wirelint.model.expressions import REQUIRED, TOLERATED, Expression, Items, Known, Need, Record
-from wirelint.model.findings import Fault, Severity
+from wirelint.model.expressions import REQUIRED, Expression, Items, Known, Need, Record
+from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Operation
 from wirelint.model.shapes import ANY, NULL, Shape
 from wirelint.syntax.document import At, Document, Object
@@ -74,13 +74,15 @@ class Reader:
             return Known(ANY, address.at)
         return address.read_in(INPUT if is_input else STATE, need)
 
-    def is_declared(self, address: Address, declared: Shape | None, owner: str) -> bool:
+    def is_declared(
+        self, address: Address, declared: Shape | None, owner: str, rule: str = "unresolved-reference"
+    ) -> bool:
         """The engine holds the first name to the literal `properties`, whatever else the schema allows."""
         if declared is None or not address.names or declared.fields.get(address.names[0]):
             return True
         name = address.names[0]
         advice = suggest(name, declared.fields.as_dict(), "declare it in `properties`")
-        self._unresolved(address, f"{owner} declares no {quote(name)}", advice)
+        self.faults.append(Fault(rule, address.name_at(0), f"{owner} declares no {quote(name)}", advice))
         return False
 
     def _context(self, address: Address, need: Need) -> Expression:
@@ -99,11 +101,9 @@ class Reader:
         if is_step and (loop := self.declarations.item_names.get(name)) and not nearest(name, keys):
             summary += f", which exists only directly in the body of {loop}"
             advice = "have a step of that body put it in the state"
-        self._unresolved(address, summary, advice, "warning" if need is TOLERATED else need.on_every_route)
-        return Known(ANY, at)
-
-    def _unresolved(self, address: Address, summary: str, advice: str, severity: Severity | None = None) -> None:
+        severity = need.on_every_route or "warning"
         self.faults.append(Fault("unresolved-reference", address.name_at(0), summary, advice, severity))
+        return Known(ANY, at)
 
     def _literal(self, at: At) -> Expression:
         # A null is sent as it is: it does not stand for an input that is left out.

@@ -5,13 +5,13 @@ from typing import Any
 
 from wirelint.catalog.wf import payload_shape
 from wirelint.dialects.common.values import items_of, lower_value
-from wirelint.dialects.wf.paths import parse_dotted
+from wirelint.dialects.wf.paths import STATE_PATH, parse_dotted, read_path, spell_dotted
 from wirelint.dialects.wf.reducers import REPLACE, check_reducer, reducer_of
 from wirelint.dialects.wf.schemas import sound_schema
 from wirelint.model.expressions import Expect
 from wirelint.model.findings import Fault
 from wirelint.model.paths import PathError
-from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, OBJECT, OPTIONAL, UNKNOWN_FIELD, Field, Kind, Shape, object_of
+from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, object_of
 from wirelint.model.unions import union
 from wirelint.syntax.document import At, Document, Object
 from wirelint.validation.user_schemas import shape_of_schema
@@ -57,15 +57,15 @@ class State:
         fields = dict(inputs.fields.as_dict())
         properties = _members(self._schema, "properties")
         for name, declared in self.declared.fields.as_dict().items():
-            assumed, given = self.assumed((name,)), inputs.fields.get(name)
+            assumed = self.assumed((name,))
+            # An input that allows unlisted fields may bring any field of the state.
+            given = inputs.fields.get(name) or (inputs.rest and Field(ANY, (), declared.gap))
             default = self._default(properties[name], assumed, MAX_SHAPE_DEPTH)
             if given:
                 shape = stored(given.shape, assumed)
                 fields[name] = Field(union([shape, default])) if default and given.gap else given.holding(shape)
             elif default:
                 fields[name] = Field(default)
-            elif inputs.rest:
-                fields[name] = Field(assumed, (), declared.gap and OPTIONAL)
         return object_of(fields, is_open=inputs.rest is not None)
 
     def _default(self, written: Any, assumed: Shape, room: int) -> Shape | None:
@@ -98,21 +98,30 @@ class State:
     def _with_old_fields(self, written: Object) -> Object | None:
         """The schema, with what its old `fields` declare moved into `properties`."""
         schema = {**written, "properties": dict(_members(written, "properties"))}
-        taken = {(name,) for name in schema["properties"]}
+        taken: set[tuple[str, ...]] = {(name,) for name in schema["properties"]}
         for at, field in _old_fields(written):
-            text = at.key if at.is_key else at.value
-            parsed = parse_dotted(text if isinstance(text, str) else "state." + ".".join(map(repr, text["parts"])))
-            if isinstance(parsed, PathError):
-                self._faults.append(Fault("invalid-path", at.within(*parsed.span), parsed.summary, parsed.advice))
+            if not (names := self._old_path(at)):
                 return None
-            names = parsed[0][1:] if not at.is_key and parsed[0][0] == "state" and parsed[0][1:] else parsed[0]
             if names in taken:
-                summary = f"the state field {quote('.'.join(names))} is declared twice"
+                summary = f"the state field {quote(spell_dotted(names))} is declared twice"
                 self._faults.append(Fault("schema-violation", at, summary, "remove one of the declarations"))
                 return None
             taken.add(names)
             _declare(schema, names, _flattened(field))
         return schema
+
+    def _old_path(self, at: At) -> tuple[str, ...]:
+        """Empty if it is faulty. In a list, it may begin with the root `state`."""
+        written = at.key if at.is_key else at.value
+        if isinstance(written, dict):
+            address = read_path(at, STATE_PATH, self._document, self._faults)
+            return address.names if address else ()
+        parsed = parse_dotted(written)
+        if isinstance(parsed, PathError):
+            self._faults.append(Fault("invalid-path", at.within(*parsed.span), parsed.summary, parsed.advice))
+            return ()
+        names = parsed[0]
+        return names[1:] if not at.is_key and names[0] == "state" and names[1:] else names
 
     def _check_fields(self, written: Object) -> None:
         pending = [written, *(field for _, field in _old_fields(written))]

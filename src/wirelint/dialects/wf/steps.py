@@ -17,7 +17,7 @@ from wirelint.dialects.wf.writes import collect_errors, lower_writes
 from wirelint.model.expressions import REQUIRED, Apply, Expect, Expression, Known, Need, lookup
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Touch, Write
-from wirelint.model.shapes import ANY, ARRAY, Shape
+from wirelint.model.shapes import ANY, ARRAY, OBJECT, Shape
 from wirelint.syntax.document import At, Object
 from wirelint.validation.user_schemas import shape_of_schema
 from wirelint.wording import quote, quote_all
@@ -61,8 +61,10 @@ class StepLowering:
         if visit.step.kind in ("condition", "when", "choose", "match"):
             return Sight("a condition", CONDITION_CONTEXT)
         loop, viewer = visit.loop, visit.node.label
+        if not visit.is_placed:
+            return Sight(viewer, None)
         if not loop:
-            return Sight(viewer, STEP_CONTEXT if visit.is_placed else None, is_step=True)
+            return Sight(viewer, STEP_CONTEXT, is_step=True)
         name, item = foreach.item_name(loop.step.fields), lookup(ITEMS, (loop.node.id,), loop.node.at)
         return Sight(viewer, {**BODY_CONTEXT, "loop_item": item, name: item} if name else None, is_step=True)
 
@@ -81,21 +83,24 @@ class StepLowering:
 
     def _subgraph(self, visit: Visit, reader: Reader) -> None:
         fields = visit.step.fields
-        inputs, outputs = (
-            declared_payload(fields, key, self._document, self._faults) for key in ("input_schema", "output_schema")
-        )
+        inputs, outputs = (self._child_payload(fields, key) for key in ("input_schema", "output_schema"))
         declared = Interface(inputs, outputs, self._outcomes(fields, "ok"))
-        visit.node.is_unchecked = inputs is None and outputs is None
         self._call(visit, declared, bindings.SUBGRAPH, reader)
         if child := self._definitions.child(fields.get("workflow")):
             self._compare_with_child(visit, declared, child)
 
+    def _child_payload(self, fields: Object, key: str) -> Shape | None:
+        """A schema that is left out lists no property, so nothing can be bound by name."""
+        if fields.get(key) is None and not self._document.is_torn(fields):
+            return OBJECT
+        return declared_payload(fields, key, self._document, self._faults)
+
     def _compare_with_child(self, visit: Visit, declared: Interface, child: Interface) -> None:
         node, fields = visit.node, visit.step.fields
-        if declared.inputs and child.inputs:
+        if declared.inputs and child.inputs and "input_schema" in fields:
             sent = Known(declared.inputs, At(fields, "input_schema"))
             node.operations.append(Expect(sent, child.inputs, f"the workflow that {node.label} calls"))
-        if declared.outputs and child.outputs:
+        if declared.outputs and child.outputs and "output_schema" in fields:
             returned = Known(child.outputs, At(fields, "output_schema"))
             node.operations.append(Expect(returned, declared.outputs, node.label, noun="output"))
         if declared.actions and (unlisted := [each for each in child.actions or () if each not in declared.actions]):
@@ -105,19 +110,16 @@ class StepLowering:
 
     def _interrupt(self, visit: Visit, reader: Reader) -> None:
         fields = visit.step.fields
-        schemas = (
-            sound_schema(fields, key, self._document, self._faults) for key in ("request_schema", "resume_schema")
-        )
-        request, resume = (schema and shape_of_schema(schema, obey_required=True) for schema in schemas)
+        keys = "request_schema", "resume_schema"
+        schemas = (sound_schema(fields, key, self._document, self._faults) for key in keys)
+        request, resume = (shape_of_schema(schema, obey_required=True) if schema else None for schema in schemas)
         wiring = bindings.DRAFT_INTERRUPT if self._is_draft else bindings.PLAN_INTERRUPT
-        self._call(
-            visit, Interface(request or None, resume or None, self._outcomes(fields, "submitted")), wiring, reader
-        )
+        self._call(visit, Interface(request, resume, self._outcomes(fields, "submitted")), wiring, reader)
 
     def _call(self, visit: Visit, interface: Interface, wiring: Wiring, reader: Reader) -> None:
         node, fields, is_interrupt = visit.node, visit.step.fields, visit.step.kind == "interrupt"
         node.outputs, node.outcomes = interface.outputs, interface.actions
-        self._faults += mixed_forms(fields, wiring)
+        self._faults += mixed_forms(fields, wiring, is_draft=self._is_draft)
         noun, advice = "request field" if is_interrupt else "input", f"bind it in {quote(wiring.inputs.key)}"
         taker = Taker(node.label, noun, node.at, interface.inputs, advice, obeys_schema=is_interrupt)
         inputs, outputs = (read_bindings(fields, spelling, self._document) for spelling in wiring)

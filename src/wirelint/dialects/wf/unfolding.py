@@ -11,8 +11,8 @@ from wirelint.dialects.wf.outline import Outline, Route, Step
 from wirelint.model.findings import Fault
 from wirelint.model.workflow import Edge, Graph, Node
 
-# Loops that share steps could multiply them without bound.
-_VISITS_PER_STEP, _SPARE_VISITS = 4, 64
+# Loops that share steps could multiply them without bound. Past these limits, the order is unknown.
+_VISITS_PER_STEP, _SPARE_VISITS, _DEEPEST_NESTING = 4, 64, 32
 
 
 class Visit:
@@ -22,6 +22,7 @@ class Visit:
         self.step = step
         self.node = node
         self.loop = loop
+        self.depth: int = loop.depth + 1 if loop else 0
         self.is_placed = is_placed
         self.edges: list[Edge] = []
         # For a loop: where its body ends, if it does.
@@ -36,25 +37,27 @@ class Visit:
 
 def unfold(outline: Outline, graph: Graph, faults: list[Fault]) -> dict[Step, list[Visit]]:
     """Adds the edges to the graph, and returns the visits of each step."""
-    return _Unfolding(graph, faults, len(outline.steps)).run(outline)
+    return _Unfolding(outline, graph, faults).run()
 
 
 class _Unfolding:
-    def __init__(self, graph: Graph, faults: list[Fault], step_count: int) -> None:
+    def __init__(self, outline: Outline, graph: Graph, faults: list[Fault]) -> None:
+        self._outline = outline
         self._graph = graph
         self._faults = faults
-        self._limit = _VISITS_PER_STEP * step_count + _SPARE_VISITS
+        self._limit = _VISITS_PER_STEP * len(outline.steps) + _SPARE_VISITS
         self._visits: dict[Step, dict[Visit | None, Visit]] = {}
         self._placed: list[Visit] = []
 
-    def run(self, outline: Outline) -> dict[Step, list[Visit]]:
-        graph = self._graph
+    def run(self) -> dict[Step, list[Visit]]:
+        outline, graph = self._outline, self._graph
         if outline.start:
-            graph.edges.append(Edge(graph.start, self._visit(outline.start, None).node))
+            graph.edges.append(Edge(graph.start, self._visit(outline.start, None).node, at=outline.start_at))
         unplaced: list[tuple[Visit, Route]] = []
         for visit in self._placed:
+            is_past_limits = len(self._placed) > self._limit or visit.depth > _DEEPEST_NESTING
             for route in visit.step.routes:
-                if len(self._placed) > self._limit or (visit.step.kind == "foreach" and route.outcome not in OUTCOMES):
+                if is_past_limits or (visit.step.kind == "foreach" and route.outcome not in OUTCOMES):
                     graph.is_complete = False
                     unplaced.append((visit, route))
                 else:
@@ -76,7 +79,8 @@ class _Unfolding:
             node = self._stand_in(step.node) if visits else step.node
             if loop:
                 node.concurrent_in = loop.node.concurrent_in or (loop.node if is_concurrent(loop.step.fields) else None)
-            visits[loop] = Visit(step, node, loop, is_placed=True)
+            # A step that could not be read may be a loop.
+            visits[loop] = Visit(step, node, loop, is_placed=not self._outline.is_doubtful)
             self._placed.append(visits[loop])
         return visits[loop]
 

@@ -1,7 +1,7 @@
 """Output bindings, as writes to the state."""
 
 from wirelint.dialects.wf.bindings import Bindings
-from wirelint.dialects.wf.paths import STATE_PATH, Address, read_path
+from wirelint.dialects.wf.paths import STATE_PATH, Address, read_path, spell_dotted
 from wirelint.dialects.wf.payloads import local_path, report_overlaps
 from wirelint.dialects.wf.reads import Reader
 from wirelint.dialects.wf.reducers import REPLACE, accepted, merged
@@ -32,7 +32,10 @@ def lower_writes(bindings: Bindings, node: Node, reader: Reader, *, obeys_schema
             value = source.read_in(RESULT, REQUIRED)
         declared = _declared_at(target, reader) if target else None
         if target and declared and target not in clashing:
-            operations.append(_write(target, value, declared, node, reader))
+            write = _write(target, value, declared, reader)
+            write.name = spell_dotted(source.names) if source else ""
+            write.remedy = _MERGE_INSTEAD if node.concurrent_in else ""
+            operations.append(write)
         else:
             operations += [value, *_unknown_write(target)]
     return [*operations, _MAY_WRITE_ANYTHING] if bindings.doubtful else operations
@@ -48,18 +51,18 @@ def collect_errors(at: At, reader: Reader) -> list[Operation]:
         summary = f"errors are collected in an array, but {target.label} is {describe(declared)}"
         reader.faults.append(Fault("type-mismatch", at, summary, "declare it as an array, or collect them elsewhere"))
     value = Known(reader.declarations.state.assumed(target.names), at)
-    return [lookup(STATE, target.names, at), Write(STATE, target.names, value, at, claim=Claim.NONE)]
+    return [lookup(STATE, target.names, at), Write(STATE, target.names, value, target.names_at(), claim=Claim.NONE)]
 
 
-def _write(target: Address, value: Expression, declared: Shape, node: Node, reader: Reader) -> Write:
-    state, names, at = reader.declarations.state, target.names, target.at
+def _write(target: Address, value: Expression, declared: Shape, reader: Reader) -> Write:
+    state, names, at = reader.declarations.state, target.names, target.names_at()
     reducer, assumed = state.reducer(names) or "", state.assumed(names)
     checked = Expect(value, accepted(reducer, declared), target.label, noun="field")
     if reducer != REPLACE:
         result = Apply([lookup(STATE, names, at), checked], merged(reducer, assumed), at)
         return Write(STATE, names, result, at, claim=Claim.NONE, unread="state field")
     result = Apply([checked], lambda shape: stored(shape, assumed), at)
-    return Write(STATE, names, result, at, unread="state field", remedy=_MERGE_INSTEAD if node.concurrent_in else "")
+    return Write(STATE, names, result, at, unread="state field")
 
 
 def _unknown_write(target: Address | None) -> list[Operation]:
@@ -77,7 +80,7 @@ def _declared_at(target: Address, reader: Reader) -> Shape | None:
     for position, name in enumerate(target.names):
         field = shape.field(name) if position else shape.fields.get(name)
         if field is None:
-            summary = f"`state_schema` declares no {quote('.'.join(target.names[: position + 1]))}"
+            summary = f"`state_schema` declares no {quote(spell_dotted(target.names[: position + 1]))}"
             advice = suggest(name, shape.fields.as_dict(), "declare it in `properties`")
             if not shape.kinds & Kind.OBJECT:
                 advice = f"{quote(target.names[position - 1])} is {describe(shape)}, so end the path there"
