@@ -6,7 +6,7 @@ and every violation has its line.
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from wirelint.dialects import DIALECTS
 from wirelint.rules import RULES
@@ -98,9 +98,39 @@ class McpTools(BaseModel):
     tools: list[McpTool]
 
 
+class WfInterface(BaseModel):
+    name: str
+    input_schema: dict[str, Any]
+    output_schema: dict[str, Any]
+
+
+class WfDefinition(WfInterface):
+    outcomes: list[str] = Field(min_length=1)
+
+
+class WfDefinitions(RootModel[list[WfDefinition]]):
+    """What wirelint reads of a list of wf node definitions."""
+
+
+class WfWorkflow(WfInterface):
+    model_config = ConfigDict(json_schema_extra={"not": {"required": ["plan"]}})
+
+    outcomes: list[str] | None = None
+
+
+class WfArtifact(BaseModel):
+    plan: WfWorkflow
+
+
+class WfChild(RootModel[WfWorkflow | WfArtifact]):
+    """What wirelint reads of a wf workflow, or a stored artifact, that `subgraph` steps call."""
+
+
 MODELS: dict[str, type[BaseModel]] = {
     "settings": Settings,
     "akd-registry": AkdRegistry,
     "pflow-registry": PflowRegistry,
     "mcp-tools": McpTools,
+    "wf-definitions": WfDefinitions,
+    "wf-child": WfChild,
 }

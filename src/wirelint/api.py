@@ -14,7 +14,7 @@ from wirelint.project.workspace import Workspace
 from wirelint.rules import RULES
 from wirelint.wording import quote, suggest
 
-CatalogSource = str | os.PathLike[str] | Mapping[str, Any]
+CatalogSource = str | os.PathLike[str] | Mapping[str, Any] | list[dict[str, Any]]
 
 # The last one used, so that a loop of attempts reads its catalogs once.
 _recent: dict[tuple[str, ...], Workspace] = {}
@@ -32,7 +32,7 @@ def check(
     """The findings that `wirelint check` gives for a workflow's text.
 
     With a `path`, which need not exist, its extension decides between JSON and YAML, and the settings
-    and catalogs around it apply. Each of `catalogs` is a file, a folder, or a catalog as a dict.
+    and catalogs around it apply. Each of `catalogs` is a file, a folder, or a catalog as parsed JSON.
 
     Raises `SetupError` for a broken catalog or settings file, and `ValueError` for an unknown rule or dialect.
     """
@@ -42,13 +42,12 @@ def check(
         raise ValueError(f"there is no dialect {quote(dialect)}; {suggest(dialect, DIALECTS)}")
     sources = [catalogs] if isinstance(catalogs, str | os.PathLike | Mapping) else list(catalogs)
     name = None if path is None else os.fspath(path)
-    options = _workspace(tuple(os.path.abspath(each) for each in sources if not isinstance(each, Mapping))).options_for(
-        name
-    )
+    paths = tuple(os.path.abspath(each) for each in sources if not isinstance(each, Mapping | list))
+    options = _workspace(paths).options_for(name)
     inline = [
         entry
         for each in sources
-        if isinstance(each, Mapping)
+        if isinstance(each, Mapping | list)
         for entry in parse_catalog(json.dumps(each, indent=2), "<catalog>.json")
     ]
     options = options._replace(

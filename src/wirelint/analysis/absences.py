@@ -127,7 +127,8 @@ def name_route(gap: Gap, field: Field, facts: Facts) -> tuple[str, Edge]:
     choices = gap.route if len(gap.route) > 1 else _deciding_choice(arrival, writers, facts)
     if not choices:
         return f"when {arrival.target.label} is reached from {arrival.source.label}", arrival
-    return "when " + join_words(f"{edge.source.label} takes {quote(edge.label)}" for edge in choices[-3:]), choices[-1]
+    occasions = (edge.occasion or f"{edge.source.label} takes {quote(edge.label)}" for edge in choices[-3:])
+    return f"when {join_words(occasions)}", choices[-1]
 
 
 def _deciding_choice(edge: Edge, writers: list[Node], facts: Facts) -> tuple[Edge, ...]:

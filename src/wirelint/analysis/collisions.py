@@ -12,6 +12,7 @@ from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage, writes_inside
 from wirelint.model.operations import Claim, Write
 from wirelint.model.paths import Sharing, Space
+from wirelint.model.workflow import Node
 
 
 class Clash(Enum):
@@ -35,10 +36,22 @@ def find_collisions(facts: Facts) -> dict[Write, Collision]:
     ]
     order = {write: position for position, write in enumerate(claimed)}
     overwrites = (_overwrite(write, order, facts) for write in claimed if facts.writings[write].replaced)
-    with_itself = (Collision(write, write, Clash.RACE) for write in claimed if facts.writings[write].node.is_concurrent)
-    return {
-        collision.later: collision for collision in (*overwrites, *_races(claimed, facts), *with_itself) if collision
-    }
+    with_itself = (Collision(write, write, Clash.RACE) for write in claimed if facts.writings[write].node.concurrent_in)
+    found = (*overwrites, *_races(claimed, facts), *_nested_races(facts), *with_itself)
+    return {collision.later: collision for collision in found if collision}
+
+
+def _nested_races(facts: Facts) -> Iterator[Collision]:
+    """Concurrent items that write both a value and a part of it. Not even writes that merge can do so."""
+    by_place: dict[tuple[Node, Space, tuple[str, ...]], Write] = {}
+    for write, writing in facts.writings.items():
+        if (loop := writing.node.concurrent_in) and write.space.sharing is not Sharing.OWNED:
+            by_place.setdefault((loop, write.space, write.path), write)
+    for (loop, space, path), part in by_place.items():
+        holders = (by_place.get((loop, space, path[:length])) for length in range(len(path)))
+        whole = next(filter(None, holders), None)
+        if whole and facts.writings[whole].node is not facts.writings[part].node:
+            yield Collision(whole, part, Clash.RACE)
 
 
 def _overwrite(later: Write, order: dict[Write, int], facts: Facts) -> Collision | None:
@@ -108,7 +121,7 @@ def free_keys(facts: Facts) -> dict[Write, str]:
     keys: dict[Write, str] = {}
     for earlier, later, _ in facts.derive(find_collisions).values():
         write = earlier if earlier.name else later
-        if write.name and write not in keys:
+        if write.name and write not in keys and earlier is not later:
             stem = re.sub(r"\W+", "_", f"{facts.writings[write].node.id}_{write.name}")
             numbered = (f"{stem}_{number}" for number in count(2))
             keys[write] = next(key for key in chain([stem], numbered) if key not in taken)

@@ -1,6 +1,7 @@
 """One forward abstract interpretation, to a fixed point."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from wirelint.analysis import access
 from wirelint.analysis.control import Control
@@ -24,6 +25,8 @@ from wirelint.model.workflow import Edge, Graph, Node, Workflow
 
 # In a loop: after this many rounds, changes below a small depth become unknown; after the last, all do.
 _EXACT_ROUNDS, _WIDENED_DEPTH, _MAX_ROUNDS = 4, 3, 12
+# Loops within loops can meet every field at every head. Past this many meetings, the store is unknown.
+_BASE_MEETINGS, _MEETINGS_PER_NODE = 100_000, 50
 
 
 def analyse(workflow: Workflow) -> Facts:
@@ -41,6 +44,7 @@ class _GraphRun:
         self._is_dead = is_dead
         self._on_edge: dict[Edge, Store] = {}
         self._at_loop_head: dict[Node, Store] = {}
+        self._meetings_left = 0
         self._end: _Frame | None = None
 
     def run(self, initial: Store) -> "_Frame":
@@ -65,12 +69,15 @@ class _GraphRun:
         return join(arrivals, node, self._control, self._facts)
 
     def _run_loop(self, stage: list[Node], heads: set[Node]) -> None:
+        self._meetings_left = _BASE_MEETINGS + _MEETINGS_PER_NODE * len(stage)
         for round_number in range(_MAX_ROUNDS + 1):
             is_settled = True
             for node in stage:
                 store = self._arriving(node)
                 if node in heads:
-                    store = {} if round_number == _MAX_ROUNDS else self._with_back_edges(node, store, round_number)
+                    is_last = round_number == _MAX_ROUNDS or self._meetings_left < 0
+                    self._facts.lost_track |= is_last
+                    store = {} if is_last else self._with_back_edges(node, store, round_number)
                     earlier = self._at_loop_head.get(node)
                     if earlier is not None and _same_store(earlier, store):
                         if node is stage[0] and len(heads.intersection(stage)) == 1:
@@ -92,6 +99,7 @@ class _GraphRun:
         ]
         if len(arrivals) == 1:
             return entering
+        self._meetings_left -= sum(_count_differences(one, other) for (_, one), (_, other) in pairwise(arrivals))
         return join_alternatives(arrivals, _WIDENED_DEPTH if round_number >= _EXACT_ROUNDS else MAX_SHAPE_DEPTH + 1)
 
     def _visit(self, node: Node, store: Store, *, is_dead: bool) -> None:
@@ -108,6 +116,11 @@ class _GraphRun:
             self._on_edge[edge] = leaving
         if node is self._control.graph.end:
             self._end = frame
+
+
+def _count_differences(one: Store, other: Store) -> int:
+    pairs = ((one[space].shape.fields, other[space].shape.fields) for space in one.keys() & other.keys())
+    return sum(len(list(mine.differing(theirs))) for mine, theirs in pairs)
 
 
 def _same_store(one: Store, other: Store) -> bool:

@@ -50,6 +50,8 @@ class Facts:
         self.exposed: dict[tuple[Node, Space], Field] = {}
         # The nodes that cannot run. They were analysed with an unknown store.
         self.dead: set[Node] = set()
+        # Whether a loop was too costly to follow, so that reads past it are tied to no write.
+        self.lost_track = False
         self._derived: dict[Callable[..., Any], Any] = {}
         self._conditions: dict[Control, Conditions] = {}
 

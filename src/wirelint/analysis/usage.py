@@ -33,8 +33,8 @@ class Usage:
         return (space, path) in passed or any((space, path[:length]) in whole for length in range(len(path)))
 
     def may_be_read(self, write: Write) -> bool:
-        """Also by a node of unknown interface."""
-        return self.is_read(write) or write in self._exposed
+        """Also by a node of unknown interface, or from a store that became unknown."""
+        return self._facts.lost_track or self.is_read(write) or write in self._exposed
 
     @cached_property
     def _read_inside(self) -> set[Write]:

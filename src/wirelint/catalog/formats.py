@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from wirelint.catalog import akd, mcp, pflow
+from wirelint.catalog import akd, mcp, pflow, wf
 from wirelint.catalog.declarations import read_own_catalog
 from wirelint.catalog.interfaces import Interface
 from wirelint.model.findings import Fault
@@ -27,6 +27,8 @@ def _is_own(root: Any) -> bool:
 
 
 FORMATS = (
+    Format("wf", "a list of wf node definitions", "wf-definitions", wf.is_definition_list, wf.read_definitions),
+    Format("wf-workflow", "a wf workflow that others call", "wf-child", wf.is_workflow, wf.read_workflow),
     Format("akd", "AKD's agent registry", "akd-registry", akd.is_registry, akd.read_registry),
     Format("pflow", "pflow's registry", "pflow-registry", pflow.is_registry, pflow.read_registry, "nodes"),
     Format("mcp", "an MCP `tools/list` reply", "mcp-tools", mcp.is_tool_list, mcp.read_tool_list, "result"),

@@ -1,12 +1,13 @@
 """Dialects describe: each recognises its files, names its schema, and lowers a document to the one model."""
 
-from wirelint.dialects import akd, flow, pflow
+from wirelint.dialects import akd, flow, pflow, wf
 from wirelint.dialects.dialect import Dialect
 
 # The more specific come first.
 DIALECTS: dict[str, Dialect] = {
     each.name: each
     for each in (
+        wf.DIALECT,
         pflow.DIALECT,
         akd.DIALECT,
         flow.DIALECT,

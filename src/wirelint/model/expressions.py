@@ -48,6 +48,20 @@ class Ref:
         return self.at.within(*self.spans[position]) if position < len(self.spans) else self.at
 
 
+class ListedRef(Ref):
+    """A read whose names are the items of a list, and not parts of one string."""
+
+    __slots__ = ("_names",)
+
+    def __init__(self, space: Space, names: Sequence[At], at: At, need: Need = REQUIRED) -> None:
+        steps = tuple(name.value for name in names)
+        super().__init__(space, ParsedPath(steps, tuple((0, len(step)) for step in steps)), at, need)
+        self._names = names
+
+    def step_at(self, position: int) -> At:
+        return self._names[position].within(*self.spans[position]) if position < len(self.spans) else self.at
+
+
 def lookup(space: Space, path: Path, at: At, need: Need = TOLERATED, *, implicit: bool = False) -> Ref:
     """A read whose path is not spelt out step by step in the file."""
     return Ref(space, ParsedPath(path, ()), at, need, implicit)

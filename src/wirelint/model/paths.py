@@ -56,14 +56,22 @@ class Space:
     """A part of the store with its own names, such as the nodes' records or the variables.
 
     `noun` is what messages call its top-level entries, and `supply` says how a user adds one.
+    `ensure` says what to do about reading one that is optional.
     """
 
-    __slots__ = ("noun", "sharing", "supply")
+    __slots__ = ("ensure", "noun", "sharing", "supply")
 
-    def __init__(self, noun: str, sharing: Sharing = Sharing.OWNED, supply: str = "add it") -> None:
+    def __init__(
+        self,
+        noun: str,
+        sharing: Sharing = Sharing.OWNED,
+        supply: str = "add it",
+        ensure: str = "give it a default, or read a value that is always there",
+    ) -> None:
         self.noun = noun
         self.sharing = sharing
         self.supply = supply
+        self.ensure = ensure
 
 
 _BARE = re.compile(r"[\w-]+")

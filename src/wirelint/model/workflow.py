@@ -24,8 +24,8 @@ class Node:
 
     __slots__ = (
         "at",
+        "concurrent_in",
         "id",
-        "is_concurrent",
         "is_implied",
         "is_unchecked",
         "may_stop",
@@ -50,8 +50,8 @@ class Node:
         self.outcomes: Collection[str] | None = None
         # Whether each of those outcomes needs an edge.
         self.must_route = False
-        # Whether it runs for several items at once, on one store.
-        self.is_concurrent = False
+        # The loop in which it runs for several items at once, on one store.
+        self.concurrent_in: Node | None = None
         # Whether the dialect made it up, as a place for routes to meet. Users never see it.
         self.is_implied = False
         # Whether a run may end here, with no edge to the end.
@@ -74,7 +74,7 @@ class Edge:
     the dialect implies.
     """
 
-    __slots__ = ("at", "failure", "label", "label_at", "operations", "source", "target")
+    __slots__ = ("at", "failure", "label", "label_at", "occasion", "operations", "source", "target")
 
     def __init__(
         self, source: Node, target: Node, label: str = DEFAULT, at: At | None = None, label_at: At | None = None
@@ -86,6 +86,8 @@ class Edge:
         self.label_at = label_at
         self.operations: Sequence[Operation] = ()
         self.failure = False
+        # When it is taken, as in "`each` has no items", where its label does not say enough.
+        self.occasion = ""
 
 
 class Dangling(NamedTuple):
@@ -111,6 +113,8 @@ class GraphRules(NamedTuple):
     start_advice: str = ""
     end_advice: str = ""
     loop_severity: Severity = "error"
+    # Whether it refuses to run with an edge that repeats another or is never taken, however harmless.
+    rejects_idle_edges: bool = False
 
 
 class Graph:

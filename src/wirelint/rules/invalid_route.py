@@ -38,6 +38,7 @@ from wirelint.wording import quote, quote_all, suggest
 
 def check(facts: Facts) -> Iterator[Fault]:
     for graph, control in facts.controls.items():
+        mild: Severity | None = None if graph.rules.rejects_idle_edges else "warning"
         seen: dict[tuple[Node, Node, str], At] = {}
         for edge in graph.edges:
             node = edge.source
@@ -45,11 +46,9 @@ def check(facts: Facts) -> Iterator[Fault]:
                 continue
             if node.outcomes is not None and edge.label not in node.outcomes:
                 if edge.label != DEFAULT or graph.is_complete:  # Else its label may be what could not be read.
-                    yield _impossible(edge, edge.label_at or edge.at, node.outcomes)
+                    yield _impossible(edge, edge.label_at or edge.at, node.outcomes, mild)
             elif (first := seen.setdefault((node, edge.target, edge.label), edge.at)) is not edge.at:
-                yield Fault(
-                    RULE.name, edge.at, "this edge repeats another", "remove it", "warning", ((first, "the first"),)
-                )
+                yield Fault(RULE.name, edge.at, "this edge repeats another", "remove it", mild, ((first, "the first"),))
         for node in control.order if graph.is_complete else ():
             if node.must_route:
                 yield from _unrouted(node, {edge.label for edge in control.outgoing[node]})
@@ -70,9 +69,9 @@ def _unrouted(node: Node, routed: set[str]) -> Iterator[Fault]:
         )
 
 
-def _impossible(edge: Edge, at: At, outcomes: Collection[str]) -> Fault:
+def _impossible(edge: Edge, at: At, outcomes: Collection[str], mild: Severity | None) -> Fault:
     summary = f"{edge.source.label} never ends with {quote(edge.label)}"
-    severity: Severity | None = "warning" if edge.label == DEFAULT else None
+    severity = mild if edge.label == DEFAULT else None
     return Fault(RULE.name, at, summary, suggest(edge.label, outcomes, "remove the route"), severity)
 
 

@@ -54,13 +54,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         if not field.gap.route:
             if ref.need.if_optional and not field.gap.doubt:
                 summary = f"{name} is optional, but {facts.reader(reading.node)} cannot do without it"
-                yield Fault(
-                    RULE.name,
-                    at,
-                    summary,
-                    "give it a default, or read a value that is always there",
-                    ref.need.if_optional,
-                )
+                yield Fault(RULE.name, at, summary, ref.space.ensure, ref.need.if_optional)
         elif ref.need.on_some_routes and facts.order_is_known(reading.node):
             route, edge = name_route(field.gap, field, facts)
             writers = [facts.writings[write].node for write in field.writes]

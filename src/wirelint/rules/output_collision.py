@@ -79,6 +79,9 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
         advice = "give one of them `output_mappings`, or declare the type in a catalog"
     elif earlier is later:
         summary = f"{second.label} runs for several items at once, and each writes {keys}"
+    elif clash is Clash.RACE and earlier.path != later.path:
+        summary = f"{second.label} writes {keys} while other items write all of {quote(spell(earlier.path))}"
+        advice = "write the whole or its parts, but not both"
     elif first is second:
         summary = f"two outputs of {second.label} go to {keys}"
     elif clash is Clash.RACE:
@@ -88,7 +91,7 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
     else:
         summary = f"{second.label} overwrites {keys} from {first.label}"
         summary += f" before anything reads {them}" if clash is Clash.LOST else ""
-    is_firm = earlier.claim is Claim.FIRM and later.claim is Claim.FIRM
+    is_firm = {earlier.claim, later.claim}.isdisjoint((Claim.SOFT, Claim.GUESSED))
     is_error = clash is Clash.RACE or (clash is Clash.LOST and later.space.sharing is Sharing.SHARED)
     note = "declared here" if is_input else f"{first.label} writes {them} too"
     related = () if earlier is later else ((earlier.at, note),)

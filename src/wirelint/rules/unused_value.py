@@ -22,6 +22,7 @@ nodes:
 
 from collections.abc import Iterator
 
+from wirelint.analysis.collisions import find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage
 from wirelint.model.findings import Fault
@@ -34,8 +35,9 @@ def check(facts: Facts) -> Iterator[Fault]:
     watched = [write for write in facts.writings if write.unread]
     if not watched or not _reads_are_known(facts):
         return
+    overwritten = {collision.earlier for collision in facts.derive(find_collisions).values()}
     for write in watched:
-        if not facts.derive(Usage).may_be_read(write):
+        if write not in overwritten and not facts.derive(Usage).may_be_read(write):
             subject = f"the {write.unread} {quote(spell(write.path))}"
             yield Fault(RULE.name, write.at, f"nothing reads {subject}", "use it, or remove it")
 

@@ -23,10 +23,11 @@ _BOUNDS = {
 
 def explain(document: Document, top: At, schema: dict[str, Any], errors: list[Any]) -> list[Fault]:
     explainer = _Explainer(document, top, schema)
-    # Missing keys go first, to claim the unknown keys that misspell them.
-    for error in sorted(explainer.narrow(errors), key=lambda error: error.kind.name != "required"):
+    # Missing keys go first, to claim the unknown keys that misspell them. Choices go last, as the least exact.
+    turns = {"required": -1, "anyOf": 1, "oneOf": 1}
+    for error in sorted(explainer.narrow(errors), key=lambda error: turns.get(error.kind.name, 0)):
         explainer.add(error)
-    for container in explainer.incomplete:
+    for container in explainer.incomplete.values():
         document.tear(container)
     for at in explainer.ill_typed.values():
         document.set_aside(at)
@@ -46,7 +47,7 @@ class _Explainer:
         self._schema = schema
         self._explained_keys: set[tuple[int, str]] = set()
         self.faults: list[Fault] = []
-        self.incomplete: list[dict[str, Any]] = []
+        self.incomplete: dict[int, dict[str, Any]] = {}
         self.ill_typed: dict[tuple[int, Any], At] = {}
 
     def narrow(self, errors: Iterable[Any]) -> Iterator[Any]:
@@ -62,7 +63,8 @@ class _Explainer:
         keyword, schema, value = error.kind.name, self._subschema(error), at.value
         if (id(at.parent), at.key) in self.ill_typed:
             return
-        if value == OPAQUE or (keyword == "type" and isinstance(value, dict | list) and self._document.is_torn(value)):
+        is_torn = isinstance(value, dict | list) and self._document.is_torn(value)
+        if value == OPAQUE or (is_torn and keyword in ("type", "minItems", "minProperties")):
             self._set_aside(at)
         elif keyword == "required":
             self._missing(at, error.kind.property, schema)
@@ -79,7 +81,7 @@ class _Explainer:
         members = at.value
         if self._document.is_torn(members):
             return
-        self.incomplete.append(members)
+        self.incomplete[id(members)] = members
         if misspelt := nearest(key, members.keys() - schema.get("properties", {}).keys(), strict=True):
             self._explained_keys.add((id(members), misspelt))
             self._report(At(members, misspelt, True), f"unknown key {quote(misspelt)}", f"did you mean {quote(key)}?")
@@ -94,16 +96,17 @@ class _Explainer:
             if (id(members), key) in self._explained_keys:
                 continue
             if nearest(key, absent):
-                self.incomplete.append(members)
+                self.incomplete[id(members)] = members
             advice = suggest(key, absent) if nearest(key, absent) else "remove it"
             self._report(At(members, key, True), f"unknown key {quote(key)}", advice)
 
     def _worded(self, at: At, schema: dict[str, Any]) -> None:
         value = at.value
         if isinstance(value, dict):
-            if self._document.is_torn(value) or OPAQUE in value.values():
+            is_explained = id(value) in self.incomplete or any((id(value), key) in self.ill_typed for key in value)
+            if is_explained or self._document.is_torn(value) or OPAQUE in value.values():
                 return
-            self.incomplete.append(value)
+            self.incomplete[id(value)] = value
         elif not isinstance(value, list):
             self._set_aside(at)
         summary, advice = (text.replace("{key}", self._subject(at)) for text in schema["x-error"])

@@ -40,7 +40,7 @@ class GraphBuilder:
 
     def find(self, at: At) -> Node | None:
         """The node named at a place. A name that is no node's leaves the order unknown."""
-        name = name_of(at.value)
+        name = name_of(at.key if at.is_key else at.value)
         node = self._terminals.get(name) or self.by_id.get(name)
         if node is None:
             self.graph.is_complete = False

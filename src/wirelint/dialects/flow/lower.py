@@ -1,13 +1,13 @@
 """A flow document as a graph."""
 
 from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
 
 from wirelint.catalog.declarations import declared_fields, name_of
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.common.records import NODES
 from wirelint.dialects.common.shared_store import SHARED, ignored_mappings, stray_mappings
+from wirelint.dialects.common.spelling import check_spelling
 from wirelint.dialects.common.values import first_key, items_of
 from wirelint.dialects.dialect import Context
 from wirelint.dialects.flow.keys import EDGE_KEYS, EDGE_SOURCES, EDGE_TARGETS, NODE_KEYS, RESERVED_IDS, ROOT_KEYS
@@ -21,7 +21,7 @@ from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, ARRAY, EMPTY_OBJECT, OBJECT, Shape
 from wirelint.model.workflow import GraphRules, Loops, Node, Workflow
 from wirelint.syntax.document import At, Object
-from wirelint.wording import nearest, quote
+from wirelint.wording import quote
 
 _RULES = GraphRules(True, Loops.NEED_CHOICE, "add an edge from `START` to the first node", "add an edge to `END`")
 
@@ -168,23 +168,7 @@ class _Lowering:
                 )
 
     def _check_spelling(self, raw: Object, known: frozenset[str]) -> None:
-        """Other keys are the engine's own, unless they look like a slip of the finger."""
-        if known.issuperset(raw) or self._document.is_torn(raw):
-            return
-        absent = known.difference(raw, ["$schema"])
-        for key in [key for key in raw if key not in known]:
-            if meant := _misspelt(key, absent):
-                summary = f"unknown key {quote(key)}"
-                self._faults.append(
-                    Fault("schema-violation", At(raw, key, True), summary, f"did you mean {quote(meant)}?", "warning")
-                )
-                if meant not in ("name", "description", "version"):
-                    self._document.tear(raw)
-
-
-@lru_cache(maxsize=1024)
-def _misspelt(key: str, absent: Collection[str]) -> str | None:
-    return nearest(key, sorted(absent), strict=True)
+        self._faults += check_spelling(raw, known, self._document)
 
 
 def _end_at_sinks(builder: GraphBuilder) -> None:
