@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from lsprotocol import types
 
 from wirelint import SetupError
-from wirelint.engine import Options, lint
+from wirelint.engine import lint
 from wirelint.project.workspace import Workspace
+from wirelint.report import Options
 from wirelint.syntax.read import BYTE_ORDER_MARK, LANGUAGES, language_of
 from wirelint_server.diagnostics import Columns, setup_diagnostic, to_diagnostic
 from wirelint_server.uris import key_of, name_of, path_of

@@ -1,8 +1,8 @@
 """A type checker for workflow files."""
 
 from wirelint.api import check
-from wirelint.model.findings import Finding, Position, Related
+from wirelint.model.findings import Finding, Fix, Position, Related, TextEdit
 from wirelint.project.disk import SetupError
 
-__all__ = ["Finding", "Position", "Related", "SetupError", "check"]
+__all__ = ["Finding", "Fix", "Position", "Related", "SetupError", "TextEdit", "check"]
 __version__ = "0.1.0"

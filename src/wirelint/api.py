@@ -7,10 +7,12 @@ from typing import Any
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.dialects import DIALECTS
-from wirelint.engine import Level, lint
+from wirelint.engine import lint
+from wirelint.fixes import with_fixes
 from wirelint.model.findings import Finding
 from wirelint.project.catalogs import parse_catalog
 from wirelint.project.workspace import Workspace
+from wirelint.report import Level
 from wirelint.rules import RULES
 from wirelint.wording import quote, suggest
 
@@ -56,7 +58,8 @@ def check(
         dialect=dialect or options.dialect,
         is_named=True,
     )
-    return lint(text, name or "<text>", options).findings
+    report = lint(text, name or "<text>", options)
+    return with_fixes(report)
 
 
 def selection(select: Iterable[str] | None, ignore: Iterable[str]) -> dict[str, Level]:

@@ -53,11 +53,36 @@ def nearest(name: str, known: Iterable[str], *, strict: bool = False) -> str | N
     return match[0] if match else None
 
 
-def suggest(name: str, known: Collection[str], otherwise: str = "") -> str:
-    """Advice for an unknown name: the nearest known one, else the choices, else `otherwise`."""
+def by_likeness(name: str, known: Iterable[str]) -> list[str]:
+    from rapidfuzz import fuzz, process, utils
+
+    matches = process.extract(name, list(known), scorer=fuzz.ratio, processor=utils.default_process, limit=None)
+    return [match[0] for match in matches]
+
+
+class Advice(str):
+    """It knows which names could stand in the place of the underlined text, and which of them was `meant`.
+
+    So a fix can write that one, and completion can offer them all.
+    """
+
+    meant: str | None
+    choices: Collection[str]
+
+
+def did_you_mean(meant: str, choices: Collection[str] = ()) -> str:
+    return _advice(f"did you mean {quote(meant)}?", meant, choices or (meant,))
+
+
+def suggest(name: str, known: Collection[str], otherwise: str = "", *, are_listed: bool = True) -> str:
+    """For an unknown name: the nearest known one, else the choices if they `are_listed`, and `otherwise`."""
     if meant := nearest(name, known):
-        return f"did you mean {quote(meant)}?"
-    if not known:
-        return otherwise
-    choices = f"use {quote_all(known, 'or')}"
-    return f"{choices}, or {otherwise}" if otherwise else choices
+        return did_you_mean(meant, known)
+    ways = [f"use {quote_all(known, 'or')}" if known and are_listed else "", otherwise]
+    return _advice(", or ".join(filter(None, ways)), None, known)
+
+
+def _advice(text: str, meant: str | None, choices: Collection[str]) -> Advice:
+    advice = Advice(text)
+    advice.meant, advice.choices = meant, choices
+    return advice

@@ -23,7 +23,8 @@ from dialects.wf_documents import (
     writes,
 )
 from support import marks, message, run, write_files
-from wirelint.engine import Options, lint
+from wirelint.engine import lint
+from wirelint.report import Options
 
 JUDGE = {"use": "t.judge"}
 TRIM_NODE = {"id": "s", "type": "node", "node": "t.trim", "input": reads(text="input.topic")}

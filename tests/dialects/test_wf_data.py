@@ -25,7 +25,8 @@ from dialects.wf_documents import (
 )
 from support import marks, message
 from wirelint.dialects.wf.paths import parse_dotted, spell_dotted
-from wirelint.engine import Options, lint
+from wirelint.engine import lint
+from wirelint.report import Options
 
 OPTIONS = {"catalogs": [DEFINITIONS], "ignore": ["unused-value"]}
 APPENDED = {**TEXTS, "reducer": "wf.std.append"}

@@ -1,9 +1,7 @@
 """Pairs of writes to one place that can both happen in one run."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum
-from itertools import chain, count
 from typing import NamedTuple
 
 from wirelint.analysis.conditions import NEVER, TooComplexError
@@ -113,17 +111,3 @@ def _races_among(writes: list[Write], control: Control, facts: Facts) -> Iterato
                     break
         seen_bits |= 1 << control.rank[node]
         seen_condition = conditions.either(seen_condition, condition)
-
-
-def free_keys(facts: Facts) -> dict[Write, str]:
-    """An unused `<node>_<output>` for one side of each collision: the earlier, unless that is a workflow input."""
-    taken = {write.path[0] for write in facts.writings if write.path}
-    keys: dict[Write, str] = {}
-    for earlier, later, _ in facts.derive(find_collisions).values():
-        write = earlier if earlier.name else later
-        if write.name and write not in keys and earlier is not later:
-            stem = re.sub(r"\W+", "_", f"{facts.writings[write].node.id}_{write.name}")
-            numbered = (f"{stem}_{number}" for number in count(2))
-            keys[write] = next(key for key in chain([stem], numbered) if key not in taken)
-            taken.add(keys[write])
-    return keys

@@ -107,6 +107,7 @@ class _GraphRun:
             self._facts.dead.add(node)
         frame = _Frame(self._facts, node, None, store, self._bound)
         frame.perform(node.operations)
+        self._facts.scopes[node] = store, frame.bound
         for edge in self._control.outgoing[node]:
             leaving = store if edge.failure else frame.store
             if edge.operations:
@@ -159,6 +160,7 @@ class _Frame:
                 root = self.bound.get(expression.space) or self.store.get(expression.space, UNKNOWN_FIELD)
                 reading = access.read(root, expression.path, self._node, self._facts.workflow.conventions)
                 self._facts.readings[expression] = reading
+                self._facts.scopes[expression] = self.store, self.bound
                 return reading.shape
             case Literal():
                 return scalar_shape(expression.value)

@@ -42,6 +42,8 @@ class Facts:
         self.workflow = workflow
         self.controls: dict[Graph, Control] = {graph: Control(graph) for graph in workflow.graphs()}
         self.readings: dict[Ref, Reading] = {}
+        # The store that each node and each reference saw, and the names that were bound there.
+        self.scopes: dict[Node | Ref, tuple[Store, Store]] = {}
         # In the order in which they first ran.
         self.writings: dict[Write, Writing] = {}
         self.results: dict[Apply | Subflow, Shape] = {}

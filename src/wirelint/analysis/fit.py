@@ -59,6 +59,10 @@ def find_misfits(facts: Facts) -> list[Misfit]:
     return misfits
 
 
+def can_fit(found: Shape, wanted: Shape, expect: Expect, facts: Facts) -> bool:
+    return _Fitting(expect, facts, []).conflict(found, wanted, ()) is None
+
+
 class _Fitting:
     __slots__ = ("_expect", "_facts", "_misfits")
 
@@ -71,7 +75,7 @@ class _Fitting:
         if wanted is ANY:
             return
         found = self._shape_of(value)
-        if conflict := self._conflict(found, wanted, path):
+        if conflict := self.conflict(found, wanted, path):
             self._add(conflict, value)
         elif isinstance(value, Record):
             if wanted.kinds & Kind.OBJECT:
@@ -128,11 +132,11 @@ class _Fitting:
         last = reading.trail[-1]
         if len(last.writes) > 1 and last.shape is reading.shape and Selector.EVERY not in ref.path:
             for write in last.writes:
-                if conflict := self._conflict(self._facts.writings[write].field.shape, wanted, path):
+                if conflict := self.conflict(self._facts.writings[write].field.shape, wanted, path):
                     self._add(conflict, ref, write)
                     return
 
-    def _conflict(self, found: Shape, wanted: Shape, path: Path) -> tuple[Way, Path, Shape, Shape] | None:
+    def conflict(self, found: Shape, wanted: Shape, path: Path) -> tuple[Way, Path, Shape, Shape] | None:
         """A proof that no value of one shape fits the other."""
         if found is ANY or wanted is ANY or found is wanted or not found.kinds:
             return None
@@ -140,13 +144,13 @@ class _Fitting:
         if not shared:
             return Way.KIND, path, found, wanted
         if shared == Kind.ARRAY and found.item and wanted.item:
-            return self._conflict(found.item, wanted.item, (*path, Selector.EVERY))
+            return self.conflict(found.item, wanted.item, (*path, Selector.EVERY))
         if shared == Kind.OBJECT and found is not OBJECT:
             for name, field in wanted.fields.as_dict().items():
                 given = found.field(name)
                 if given is None and not field.gap:
                     return Way.LACKING, (*path, name), found, field.shape
-                if given and not given.gap and (conflict := self._conflict(given.shape, field.shape, (*path, name))):
+                if given and not given.gap and (conflict := self.conflict(given.shape, field.shape, (*path, name))):
                     return conflict
         return None
 

@@ -36,6 +36,10 @@ class Usage:
         """Also by a node of unknown interface, or from a store that became unknown."""
         return self._facts.lost_track or self.is_read(write) or write in self._exposed
 
+    def is_seen_unnamed(self, write: Write) -> bool:
+        """Whether a reader may get it without naming its place, and so would notice if it moved."""
+        return self._facts.lost_track or write in self._read_inside or write in self._exposed
+
     @cached_property
     def _read_inside(self) -> set[Write]:
         return writes_inside(reading.trail[-1].shape for reading in self._facts.readings.values() if not reading.failed)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from wirelint.engine import Report
 from wirelint.model.findings import Finding, Position
+from wirelint.report import Report
 from wirelint.wording import printable
 
 _STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "34", "strong": "1"}

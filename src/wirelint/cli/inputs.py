@@ -4,13 +4,21 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from wirelint.engine import Level, Report, lint
+from wirelint.engine import lint
 from wirelint.project.disk import read_bytes
 from wirelint.project.workspace import Workspace
+from wirelint.report import Level, Report
 from wirelint.syntax.limits import MAX_BYTES
 
 STDIN = "-"
+
+
+class Input(NamedTuple):
+    path: str
+    content: bytes
+    report: Report
 
 
 class Linter:
@@ -35,11 +43,12 @@ class Linter:
                     seen.add(absolute)
                     yield file, absolute in named
 
-    def lint(self, path: str, *, is_named: bool = True) -> Report:
-        if path == STDIN:
-            content, name = sys.stdin.buffer.read(MAX_BYTES + 1), self._arguments.stdin_filename or "<stdin>"
-        else:
-            content, name = read_bytes(path), path
+    def read(self, path: str) -> bytes:
+        return sys.stdin.buffer.read(MAX_BYTES + 1) if path == STDIN else read_bytes(path)
+
+    def lint(self, path: str, *, is_named: bool = True, content: bytes | None = None) -> Input:
+        content = self.read(path) if content is None else content
+        name = self._arguments.stdin_filename or "<stdin>" if path == STDIN else path
         options, dialect = self.workspace.options_for(name), self._arguments.dialect
         options = options._replace(
             levels={**options.levels, **self._levels},
@@ -47,4 +56,4 @@ class Linter:
             dialect_if_workflow=dialect,
             is_named=is_named,
         )
-        return lint(content, name, options)
+        return Input(path, content, lint(content, name, options))

@@ -5,8 +5,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from wirelint.analysis.collisions import find_collisions, free_keys
+from wirelint.analysis.collisions import find_collisions
 from wirelint.analysis.facts import Facts
+from wirelint.analysis.names import free_keys
 from wirelint.cli.inputs import Linter
 from wirelint.model.operations import Write
 from wirelint.model.paths import spell
@@ -17,7 +18,7 @@ from wirelint.wording import count, printable
 
 
 def run(arguments: Namespace) -> int:
-    report = Linter(arguments).lint(arguments.file)
+    report = Linter(arguments).lint(arguments.file).report
     if not report.facts or any(finding.rule == "internal-error" for finding in report.findings):
         raise SetupError(f"cannot inspect {report.path}", report.findings)
     summary = {

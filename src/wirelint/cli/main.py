@@ -50,6 +50,18 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--ignore", action="extend", type=_names, default=[], metavar="RULES", help="leave these out")
     check.add_argument("--fail-on", choices=("error", "warning"), default="error", help="the least severity that fails")
     check.add_argument("--exit-zero", action="store_true", help="exit with 0 whatever is found")
+    check.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    check.add_argument("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply best guesses too")
+    check.add_argument("--diff", action="store_true", help="show what --fix would change, and change nothing")
+
+    mapping = commands.add_parser("map", help="merge inputs and outputs into a node's wiring")
+    mapping.add_argument("file", metavar="FILE")
+    mapping.add_argument("node", metavar="NODE")
+    for option, form in ("--input", "TARGET=SOURCE"), ("--output", "SOURCE=TARGET"):
+        mapping.add_argument(option, action="append", default=[], type=_pair, metavar=form, help="repeatable")
+    mapping.add_argument("--if-match", metavar="SHA256", help="refuse unless the file still has this digest")
+    mapping.add_argument("--diff", action="store_true", help="show the change, and do not make it")
+    _add_reading_options(mapping)
 
     inspect = commands.add_parser("inspect", help="show a workflow's nodes, outputs and collisions")
     inspect.add_argument("file", metavar="FILE")
@@ -69,3 +81,10 @@ def _add_reading_options(command: argparse.ArgumentParser) -> None:
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _pair(text: str) -> tuple[str, str]:
+    left, _, right = text.partition("=")
+    if not left or not right:
+        raise argparse.ArgumentTypeError("give two names with = between them")
+    return left, right

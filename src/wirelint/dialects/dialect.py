@@ -1,11 +1,15 @@
 """What a dialect must say about itself."""
 
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Document
+
+if TYPE_CHECKING:
+    from wirelint.dialects.notation import Notation
 
 
 class Clues(NamedTuple):
@@ -41,3 +45,8 @@ class Dialect(NamedTuple):
     locate: Callable[[Document], list[At]] = whole_document
     # The summaries of syntax errors that are legal in this dialect's files.
     excuses: Collection[str] = ()
+
+    def notation(self, workflow: Workflow, at: At, document: Document) -> "Notation":
+        """Imported only when something is to be written."""
+        notation: Notation = import_module(f"wirelint.dialects.{self.name}.notation").NOTATION(workflow, at, document)
+        return notation

@@ -43,6 +43,11 @@ class Ref:
         self.need = need
         self.implicit = implicit
 
+    @property
+    def is_by_name(self) -> bool:
+        """Whether the file spells no path for it: at most a key, as in a mapping."""
+        return bool(self.path) and not self.spans
+
     def step_at(self, position: int) -> At:
         """The place of one step. Spans count from the start of `at`."""
         return self.at.within(*self.spans[position]) if position < len(self.spans) else self.at

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wirelint.model.expressions import Expression
 from wirelint.model.paths import Path, Space
+from wirelint.model.workflow import Node
 from wirelint.syntax.document import At
 
 
@@ -53,6 +54,10 @@ class Write:
         self.unread = unread
         self.note = note
         self.remedy = remedy
+
+    def is_record_of(self, node: Node) -> bool:
+        """Whether it stores a node's results under the node's own name."""
+        return self.path == (node.id,) and self.at is node.at
 
 
 class Bind(NamedTuple):

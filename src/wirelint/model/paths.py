@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from wirelint.syntax.document import Span
+from wirelint.syntax.document import At, Span
+from wirelint.wording import quote
 
 
 class Selector(Enum):
@@ -56,10 +57,11 @@ class Space:
     """A part of the store with its own names, such as the nodes' records or the variables.
 
     `noun` is what messages call its top-level entries, and `supply` says how a user adds one.
-    `ensure` says what to do about reading one that is optional.
+    `ensure` says what to do about reading one that is optional. A space that is one variable, such as
+    a loop's item, has that variable's `name`, and `at` is where the file chooses it.
     """
 
-    __slots__ = ("ensure", "noun", "sharing", "supply")
+    __slots__ = ("at", "ensure", "name", "noun", "sharing", "supply")
 
     def __init__(
         self,
@@ -67,11 +69,25 @@ class Space:
         sharing: Sharing = Sharing.OWNED,
         supply: str = "add it",
         ensure: str = "give it a default, or read a value that is always there",
+        *,
+        name: str = "",
+        at: At | None = None,
     ) -> None:
+        self.name = name
+        self.at = at
         self.noun = noun
         self.sharing = sharing
         self.supply = supply
         self.ensure = ensure
+
+
+def variable(name: str, at: At | None) -> Space:
+    return Space(f"field of {quote(name)}", name=name, at=at)
+
+
+class Location(NamedTuple):
+    space: Space
+    path: Path
 
 
 _BARE = re.compile(r"[\w-]+")

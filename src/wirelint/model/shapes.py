@@ -94,7 +94,7 @@ class Fields:
     def as_dict(self) -> Mapping[str, Field]:
         return self._settled | self._recent if self._settled else self._recent
 
-    def layers(self) -> tuple[Mapping[str, Field], Mapping[str, Field]]:
+    def layers(self) -> tuple[dict[str, Field], dict[str, Field]]:
         """The shared part, and the part that overrides it."""
         return self._settled, self._recent
 
@@ -224,6 +224,12 @@ def clipped(shape: Shape, depth: int, done: dict[tuple[int, int], Shape] | None 
         elements = shape.elements and tuple(clipped(each, depth - 1, done) for each in shape.elements)
         done[id(shape), depth] = Shape(shape.kinds, Fields(fields), shape.rest, item, elements)
     return done[id(shape), depth]
+
+
+def type_name(shape: Shape) -> str:
+    """As JSON Schema names it; empty if no one name does."""
+    kinds = Kind.NUMBER if shape.kinds == Kind.FRACTION else shape.kinds
+    return next((name for name, bits in KIND_OF_TYPE.items() if bits == kinds), "")
 
 
 def describe_kinds(kinds: int) -> str:

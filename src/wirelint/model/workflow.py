@@ -29,6 +29,7 @@ class Node:
         "is_implied",
         "is_unchecked",
         "may_stop",
+        "mentions",
         "must_route",
         "operations",
         "outcomes",
@@ -44,6 +45,8 @@ class Node:
         self.type = type
         self.operations: list[Operation] = []
         self.subflows: Sequence[Graph] = ()
+        # Where edges, routes and the like name it.
+        self.mentions: list[At] = []
         # What it gives, under its own names; None if that is unknown.
         self.outputs: Shape | None = None
         # The labels that its edges may have; None if they are unknown.

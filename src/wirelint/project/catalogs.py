@@ -3,8 +3,8 @@
 import os
 
 from wirelint.catalog.interfaces import Interface
-from wirelint.engine import Report
 from wirelint.project.disk import Disk, SetupError
+from wirelint.report import Report
 from wirelint.syntax.document import Problem
 from wirelint.syntax.read import language_of, read
 from wirelint.wording import join_words

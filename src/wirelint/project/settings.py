@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from wirelint.engine import Level, Report
 from wirelint.project.disk import Disk, SetupError
+from wirelint.report import Level, Report
 from wirelint.syntax.document import At, Document, Problem, Source, Span
 from wirelint.syntax.lines import line_end
 from wirelint.validation.schemas import validate

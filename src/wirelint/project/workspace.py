@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 
 from wirelint.catalog.interfaces import Catalog
-from wirelint.engine import Options
 from wirelint.project.catalogs import CATALOG_NAMES, CatalogEntry, load_catalogs
 from wirelint.project.disk import Disk
 from wirelint.project.settings import Settings, settings_in
+from wirelint.report import Options
 
 _REPOSITORY_MARKS = (".git", ".hg", ".jj")
 

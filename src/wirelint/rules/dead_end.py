@@ -69,9 +69,8 @@ def _stuck(control: Control, forbidden: dict[Edge, list[Node]]) -> Iterator[Faul
                     RULE.name, node.at, f"the loop at {node.label} has no way out", "add a route that leaves it"
                 )
             else:
-                yield Fault(
-                    RULE.name, node.at, f"the run cannot end: nothing follows {node.label}", graph.rules.end_advice
-                )
+                summary = f"the run cannot end: nothing follows {node.label}"
+                yield Fault(RULE.name, node.at, summary, graph.rules.end_advice, cause=node)
 
 
 RULE = Rule("dead-end", "error", __doc__, check)

@@ -31,9 +31,8 @@ def check(facts: Facts) -> Iterator[Fault]:
     for graph in facts.controls:
         for node, first in graph.duplicates:
             advice = "give each an `id` of its own" if node.id == node.type else "rename one of them"
-            yield Fault(
-                RULE.name, node.at, f"two nodes are named {node.label}", advice, None, ((first.at, "the first"),)
-            )
+            related = ((first.at, "the first"),)
+            yield Fault(RULE.name, node.at, f"two nodes are named {node.label}", advice, None, related, cause=node)
 
 
 RULE = Rule("duplicate-node", "error", __doc__, check)

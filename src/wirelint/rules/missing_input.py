@@ -41,7 +41,7 @@ def check(facts: Facts) -> Iterator[Fault]:
             if absence.write and absence.cause is not Cause.ITSELF:
                 related = ((absence.write.at, "this writes it, but not beforehand"),)
         advice = misfit.expect.advice if len(misfit.path) == 1 and misfit.expect.advice else "add it"
-        yield Fault(RULE.name, misfit.at, f"nothing supplies {misfit.taker}", advice, None, related)
+        yield Fault(RULE.name, misfit.at, f"nothing supplies {misfit.taker}", advice, None, related, cause=misfit)
 
 
 RULE = Rule("missing-input", "error", __doc__, check)

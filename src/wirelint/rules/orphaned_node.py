@@ -54,7 +54,7 @@ def _orphans(control: Control) -> Iterator[Fault]:
         summary = f"{head.label} never runs: {'the start cannot reach it' if leads_on else 'no edge leads to it'}"
         if len(stranded) > 1:
             summary += f", which strands {count(len(stranded) - 1, 'more node')}"
-        yield Fault(RULE.name, head.at, summary, "connect it, or remove it")
+        yield Fault(RULE.name, head.at, summary, "connect it, or remove it", cause=stranded)
 
 
 RULE = Rule("orphaned-node", "error", __doc__, check, tag="unnecessary")

@@ -33,9 +33,10 @@ nodes:
 from collections.abc import Iterator
 
 from wirelint.analysis.absences import Cause, find_absences
-from wirelint.analysis.collisions import Clash, Collision, find_collisions, free_keys
+from wirelint.analysis.collisions import Clash, Collision, find_collisions
 from wirelint.analysis.facts import Facts
-from wirelint.model.findings import Fault
+from wirelint.analysis.names import free_keys
+from wirelint.model.findings import Fault, Severity
 from wirelint.model.operations import Claim, Write
 from wirelint.model.paths import Sharing, spell
 from wirelint.rules.rule import Rule
@@ -95,7 +96,8 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
     is_error = clash is Clash.RACE or (clash is Clash.LOST and later.space.sharing is Sharing.SHARED)
     note = "declared here" if is_input else f"{first.label} writes {them} too"
     related = () if earlier is later else ((earlier.at, note),)
-    return Fault(RULE.name, later.at, summary, advice, "error" if is_firm and is_error else "warning", related)
+    severity: Severity = "error" if is_firm and is_error else "warning"
+    return Fault(RULE.name, later.at, summary, advice, severity, related, cause=group)
 
 
 RULE = Rule("output-collision", "error", __doc__, check)

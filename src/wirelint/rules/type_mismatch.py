@@ -40,7 +40,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         if misfit.way is Way.CONSTRAINT:
             yield _outside_constraints(misfit)
         elif misfit.way in (Way.KIND, Way.LACKING):
-            yield _wrong_shape(misfit, facts)
+            yield _wrong_shape(misfit, facts)._replace(cause=misfit)
     for write, writing in facts.writings.items():
         if writing.blocker:
             target = f"{quote(spell(write.path))} into {describe(writing.blocker)}"

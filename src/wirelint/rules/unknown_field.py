@@ -25,7 +25,7 @@ from wirelint.analysis.fit import Way, find_misfits
 from wirelint.model.findings import Fault
 from wirelint.model.paths import spell
 from wirelint.rules.rule import Rule
-from wirelint.wording import quote, suggest
+from wirelint.wording import did_you_mean, quote, suggest
 
 
 def check(facts: Facts) -> Iterator[Fault]:
@@ -34,7 +34,7 @@ def check(facts: Facts) -> Iterator[Fault]:
             expect, name = misfit.expect, str(misfit.path[-1])
             summary = f"{expect.subject} has no {expect.noun} {quote(spell(misfit.path))}"
             known = misfit.wanted.fields.as_dict()
-            advice = f"did you mean {quote(misfit.meant)}?" if misfit.meant else suggest(name, known, "remove it")
+            advice = did_you_mean(misfit.meant) if misfit.meant else suggest(name, known, "remove it")
             yield Fault(RULE.name, misfit.at, summary, advice, None if misfit.hides_missing else expect.stray_severity)
 
 

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
 from wirelint.rules.rule import Rule
-from wirelint.wording import nearest, quote
+from wirelint.wording import quote, suggest
 
 
 def check(facts: Facts) -> Iterator[Fault]:
     known = facts.workflow.known_types
     for node in facts.workflow.nodes() if known is not None else ():
         if node.unlisted_type_at:
-            meant = nearest(node.type, known or ())
-            advice = f"did you mean {quote(meant)}?" if meant else "add it to a catalog"
-            yield Fault(RULE.name, node.unlisted_type_at, f"no catalog has the node type {quote(node.type)}", advice)
+            advice = suggest(node.type, known or (), "add it to a catalog", are_listed=False)
+            summary = f"no catalog has the node type {quote(node.type)}"
+            yield Fault(RULE.name, node.unlisted_type_at, summary, advice, cause=node)
 
 
 RULE = Rule("unknown-type", "error", __doc__, check)

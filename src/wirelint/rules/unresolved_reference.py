@@ -52,7 +52,8 @@ def check(facts: Facts) -> Iterator[Fault]:
             summary, advice = _about_kind(ref, absence)
         else:
             summary, advice = _about_name(ref, absence, facts)
-        yield Fault(RULE.name, ref.step_at(absence.position), summary, advice, ref.need.on_every_route, related)
+        at = ref.step_at(absence.position)
+        yield Fault(RULE.name, at, summary, advice, ref.need.on_every_route, related, cause=ref)
     for ref, reading in facts.readings.items():
         if reading.gap_position is not None and not reading.failed and ref.need.on_every_route:
             gap = reading.trail[reading.gap_position + 1].gap

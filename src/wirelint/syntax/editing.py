@@ -13,6 +13,8 @@ from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted
 from wirelint.wording import quote
 
+_SAME_TEXT = "two of the changes are to the same text, which is ambiguous; make them one after the other"
+
 
 def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
     """In the order of the text. Raises `EditRefusedError`, and then nothing is to be changed."""
@@ -25,7 +27,7 @@ def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
     ordered = sorted(edits, key=lambda edit: edit[:2])
     if any(first.end > second.start for first, second in pairwise(ordered)):
-        raise EditRefusedError("two of the changes are to the same text; make them one after the other")
+        raise EditRefusedError(_SAME_TEXT)
     return ordered
 
 
@@ -45,7 +47,9 @@ class _Editor:
             case Replace(at):
                 slot = self._document.slot(at)
                 self._refuse_shared(*(slot[:2] if at.is_key else slot[2:]))
-                self._replaced.setdefault((id(at.parent), at.key, at.is_key), {})[at.part] = change
+                parts = self._replaced.setdefault((id(at.parent), at.key, at.is_key), {})
+                if parts.setdefault(at.part, change).value != change.value:
+                    raise EditRefusedError(_SAME_TEXT)
             case Remove(at):
                 slot = self._document.slot(at)
                 self._refuse_shared(slot[0], slot[3])

@@ -9,7 +9,7 @@ from typing import Any
 from wirelint.model.findings import Fault
 from wirelint.model.shapes import KIND_OF_TYPE, Kind, describe_kinds, scalar_shape
 from wirelint.syntax.document import OPAQUE, At, Document
-from wirelint.wording import count, nearest, printable, quote, quote_all, suggest
+from wirelint.wording import count, did_you_mean, nearest, printable, quote, quote_all, suggest
 
 _BOUNDS = {
     "minimum": "at least {}",
@@ -84,7 +84,7 @@ class _Explainer:
         self.incomplete[id(members)] = members
         if misspelt := nearest(key, members.keys() - schema.get("properties", {}).keys(), strict=True):
             self._explained_keys.add((id(members), misspelt))
-            self._report(At(members, misspelt, True), f"unknown key {quote(misspelt)}", f"did you mean {quote(key)}?")
+            self._report(At(members, misspelt, True), f"unknown key {quote(misspelt)}", did_you_mean(key))
         else:
             self._report(at, f"{self._subject(at)} has no {quote(key)}", "add it")
 

@@ -46,6 +46,8 @@ class GraphBuilder:
             self.graph.is_complete = False
             if not self.lost_a_name:
                 self.graph.dangling.append(Dangling(name, at, [*self.by_id, *self._terminals]))
+        else:
+            node.mentions.append(at)
         return node
 
     def link(self, source: Node, target: Node, label: str = DEFAULT, at: At | None = None) -> Edge:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from wirelint.catalog.interfaces import Interface
 from wirelint.dialects.common.values import Entries
 from wirelint.model.expressions import EXPECTED, REQUIRED, TOLERATED, WANTED, Expression, Known, Need, lookup
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.operations import Claim, Operation, Touch, Write
 from wirelint.model.paths import Sharing, Space
 from wirelint.model.shapes import ANY, UNKNOWN_FIELD, Shape
 from wirelint.model.workflow import Dangling, Node
+from wirelint.syntax.changes import Remove
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote, suggest
 
@@ -64,7 +65,8 @@ def feed_from_store(
 
 def hidden_wiring(at: At, winner: At, kind: str) -> Fault:
     summary = f"this {kind} is ignored, because {quote(at.key)} is given another value first"
-    return Fault("ineffective", at.on_key(), summary, "remove one of the two", None, ((winner, "this one wins"),))
+    related, repairs = ((winner, "this one wins"),), [Repair(f"Remove this {kind}", [Remove(at)], in_bulk=False)]
+    return Fault("ineffective", at.on_key(), summary, "remove one of the two", None, related, repairs)
 
 
 class Publisher(NamedTuple):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from wirelint.model.findings import Fault
 from wirelint.syntax.document import At, Document, Object
-from wirelint.wording import nearest, quote
+from wirelint.wording import did_you_mean, nearest, quote
 
 
 def check_spelling(raw: Object, known: frozenset[str], document: Document) -> list[Fault]:
@@ -16,7 +16,7 @@ def check_spelling(raw: Object, known: frozenset[str], document: Document) -> li
     faults = []
     for key in [key for key in raw if key not in known]:
         if meant := _misspelt(key, absent):
-            summary, advice = f"unknown key {quote(key)}", f"did you mean {quote(meant)}?"
+            summary, advice = f"unknown key {quote(key)}", did_you_mean(meant)
             faults.append(Fault("schema-violation", At(raw, key, True), summary, advice, "warning"))
             if meant not in ("name", "description", "version"):
                 document.tear(raw)

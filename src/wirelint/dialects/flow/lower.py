@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from wirelint.catalog.declarations import declared_fields, name_of
 from wirelint.dialects.common.graphs import GraphBuilder
+from wirelint.dialects.common.outdated import outdated_id, outdated_scatter
 from wirelint.dialects.common.records import NODES
 from wirelint.dialects.common.shared_store import SHARED, ignored_mappings, stray_mappings
 from wirelint.dialects.common.spelling import check_spelling
@@ -13,15 +14,14 @@ from wirelint.dialects.dialect import Context
 from wirelint.dialects.flow.keys import EDGE_KEYS, EDGE_SOURCES, EDGE_TARGETS, NODE_KEYS, RESERVED_IDS, ROOT_KEYS
 from wirelint.dialects.flow.nodes import NodeLowering
 from wirelint.dialects.flow.references import INPUTS, References
-from wirelint.dialects.flow.scatter import Scatter, gatherer, outdated_layout, scatter_of
+from wirelint.dialects.flow.scatter import Scatter, gatherer, scatter_of
 from wirelint.model.expressions import EXPECTED, REQUIRED, Apply, Expect, Expression, Known, Subflow, lookup
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Claim, Touch, Write
-from wirelint.model.paths import Space
+from wirelint.model.paths import variable
 from wirelint.model.shapes import ANY, ARRAY, EMPTY_OBJECT, OBJECT, Shape
 from wirelint.model.workflow import GraphRules, Loops, Node, Workflow
 from wirelint.syntax.document import At, Object
-from wirelint.wording import quote
 
 _RULES = GraphRules(True, Loops.NEED_CHOICE, "add an edge from `START` to the first node", "add an edge to `END`")
 
@@ -89,9 +89,7 @@ class _Lowering:
             return None
         node = Node(name_of(raw[key]), At(raw, key), raw.get("type", ""))
         if key == "step_id":
-            self._faults.append(
-                Fault("outdated-form", node.at.on_key(), "a node's name goes in `id`", "rename `step_id` to `id`")
-            )
+            self._faults.append(outdated_id(node.at))
         if node.id in RESERVED_IDS:
             summary = f"{node.label} is reserved, and cannot name a node"
             self._faults.append(Fault("schema-violation", node.at, summary, "give the node another `id`"))
@@ -103,8 +101,8 @@ class _Lowering:
     ) -> Expression:
         """Binds the item, and returns the gathered value."""
         if "scatter" not in raw:
-            self._faults.append(outdated_layout(raw))
-        holder, item = scatter.holder, Space(f"field of {quote(scatter.item_name)}")
+            self._faults.append(outdated_scatter(raw))
+        holder, item = scatter.holder, variable(scatter.item_name, scatter.item_at)
         self._local_names[scatter.item_name] = node
         items: Expression = Known(ANY, node.at)
         if scatter.input_key in holder:

@@ -7,9 +7,10 @@ from wirelint.dialects.common.jsonpath import parse_jsonpath, parse_rootless
 from wirelint.dialects.common.records import NODES
 from wirelint.dialects.common.shared_store import SHARED
 from wirelint.model.expressions import Apply, Expression, Known, Literal, Need, Ref
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.paths import ParsedPath, PathError, Selector, Space
 from wirelint.model.shapes import ANY, STRING
+from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At
 
 INPUTS = Space("workflow input", supply="declare it under `inputs`")
@@ -86,7 +87,9 @@ class References:
         if not parsed or not self.is_known(parsed.steps[0]):
             return Literal(text, at)
         advice = "move it to `io_map`, or write it in `${…}` without its `$.`"
-        self._faults.append(Fault("ineffective", at, "`params` passes this path on as plain text", advice))
+        repairs = [Repair("Write it in `${…}`", [Replace(at, f"${{{text[2:]}}}")])]
+        summary = "`params` passes this path on as plain text"
+        self._faults.append(Fault("ineffective", at, summary, advice, repairs=repairs))
         return Known(ANY, at)
 
     def _reference(self, parsed: ParsedPath, at: At, need: Need) -> Expression:

@@ -18,9 +18,13 @@ class Scatter(NamedTuple):
     holder: Object
     input_key: str
     steps_key: str
-    item_name: str
+    item_at: At | None
     operation_at: At | None
     output_at: At | None
+
+    @property
+    def item_name(self) -> str:
+        return str(self.item_at.value) if self.item_at else "item"
 
     @property
     def operation(self) -> str:
@@ -40,21 +44,16 @@ def scatter_of(raw: Object) -> Scatter | None:
     operation_at, output_at = _place("operation", gather), _place("outputVariable", gather)
     if "scatter" in raw:
         scatter = raw["scatter"]
-        return Scatter(scatter, "input", "steps", scatter.get("itemVariable", "item"), operation_at, output_at)
+        return Scatter(scatter, "input", "steps", _place("itemVariable", scatter), operation_at, output_at)
     config = raw.get("config")
     if raw.get("type") != SCATTER_TYPE or not isinstance(config, dict) or "actions" not in config:
         return None
     output_at = output_at or _place("output_variable", raw, config)
-    return Scatter(config, "data", "actions", config.get("item_variable", "item"), operation_at, output_at)
+    return Scatter(config, "data", "actions", _place("item_variable", config), operation_at, output_at)
 
 
 def _place(key: str, *owners: Object) -> At | None:
     return next((At(owner, key) for owner in owners if isinstance(owner.get(key), str)), None)
-
-
-def outdated_layout(raw: Object) -> Fault:
-    advice = "write `scatter: {input, itemVariable, steps}` and `gather: {operation: collect}`"
-    return Fault("outdated-form", At(raw, "config", True), "a scatter is not laid out under `config`", advice)
 
 
 def gatherer(scatter: Scatter, last: Node, faults: list[Fault]) -> Callable[[Shape], Shape]:

@@ -13,10 +13,11 @@ from wirelint.dialects.pflow.interfaces import NESTED_TYPES, builtin_entries
 from wirelint.dialects.pflow.nodes import NodeLowering, find_interface
 from wirelint.dialects.pflow.scope import Scope
 from wirelint.model.expressions import EXPECTED, Known, lookup
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.operations import Claim, Operation, Write
 from wirelint.model.shapes import EMPTY_OBJECT, KIND_OF_TYPE, OBJECT, Kind, of_kinds
 from wirelint.model.workflow import DEFAULT, Conventions, Graph, GraphRules, Loops, Node, Workflow
+from wirelint.syntax.changes import Put
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -131,9 +132,9 @@ class _Lowering:
             shape = of_kinds(kinds if is_required or "default" in declared else kinds | Kind.NULL)
             if is_required and "default" in declared and not self._document.is_torn(declared):
                 summary = "a required input never takes its default"
-                self._faults.append(
-                    Fault("ineffective", At(declared, "default", True), summary, 'set `"required": false`')
-                )
+                repairs = [Repair("Make the input optional", [Put(declared, ("required",), False)])]
+                place = At(declared, "default", True)
+                self._faults.append(Fault("ineffective", place, summary, 'set `"required": false`', repairs=repairs))
             node = None if self._era.is_flat else self._builder.by_id.get(name)
             graph.start.operations.append(
                 Write(scope.space, (name,), Known(shape, at), at, claim=Claim.SOFT, unread="" if node else unread)
@@ -141,7 +142,9 @@ class _Lowering:
             if node:
                 summary = f"the node {node.label} and the input of that name share one place in the store"
                 related = ((at, "the input"),)
-                self._faults.append(Fault("output-collision", node.at, summary, "rename one of them", "error", related))
+                self._faults.append(
+                    Fault("output-collision", node.at, summary, "rename one of them", "error", related, cause=node)
+                )
         piped = [At(declared, "stdin", True) for declared in self._inputs.values() if declared.get("stdin")]
         for at in piped[1:]:
             related = ((piped[0], "this one takes it already"),)

@@ -24,13 +24,13 @@ from wirelint.model.expressions import (
 )
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
-from wirelint.model.paths import Space
+from wirelint.model.paths import Space, variable
 from wirelint.model.shapes import ANY, ARRAY, INTEGER, OBJECT, OPTIONAL, Field, Shape, object_of
 from wirelint.model.workflow import Node
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
-_INDEX = Space("batch index")
+_INDEX = Space("batch index", name="__index__")
 
 
 def find_interface(node: Node, raw: Object, context: Context) -> Interface:
@@ -102,7 +102,7 @@ class NodeLowering:
         elif "items" in batch:
             items = lower_value(At(batch, "items"), self._document, self._text)
         items = Expect(items, ARRAY, f"the batch of {node.label}", advice="point it at an array", coercions=COERCIONS)
-        item = Space(f"field of {quote(alias)}")
+        item = variable(alias, At(batch, "as") if "as" in batch else None)
         node.operations += [Bind(item, Apply([items], Shape.element, node.at)), Bind(_INDEX, Known(INTEGER, node.at))]
         self._scope = scope._replace(bound={alias: item, "__index__": _INDEX})
         if alias in scope.inputs or alias in scope.node_ids:

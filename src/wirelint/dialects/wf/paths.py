@@ -11,7 +11,7 @@ from wirelint.model.expressions import ListedRef, Need, Ref
 from wirelint.model.findings import Fault
 from wirelint.model.paths import ParsedPath, PathError, Space
 from wirelint.syntax.document import OPAQUE, At, Document, Span
-from wirelint.wording import nearest, quote, quote_all
+from wirelint.wording import quote, quote_all, suggest
 
 # The roots that each kind of path may have.
 GRAPH_PATH, STATE_PATH, LOCAL_PATH = ("input", "state", "context"), ("state",), ("local",)
@@ -72,8 +72,7 @@ def read_path(at: At, roots: tuple[str, ...], document: Document, faults: list[F
             return Address("local", names, spans, at)
         address, root_at = Address(names[0], names[1:], spans[1:], at), at.within(*spans[0])
     if address.root not in roots:
-        meant = nearest(address.root, roots)
-        advice = f"did you mean {quote(meant)}?" if meant else f"begin it with {quote_all(roots, 'or')}"
+        advice = suggest(address.root, roots, f"begin it with {quote_all(roots, 'or')}", are_listed=False)
         faults.append(Fault("invalid-path", root_at, f"this path cannot begin with {quote(address.root)}", advice))
     elif roots is STATE_PATH and not address.names:
         faults.append(Fault("invalid-path", at, "the state cannot be written as a whole", "write `state.<field>`"))

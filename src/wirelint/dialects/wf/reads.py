@@ -8,9 +8,10 @@ from wirelint.dialects.wf.bindings import Binding
 from wirelint.dialects.wf.paths import GRAPH_PATH, Address, read_path
 from wirelint.dialects.wf.spaces import CONTEXT, INPUT, STATE
 from wirelint.dialects.wf.state import State
-from wirelint.model.expressions import REQUIRED, Expression, Items, Known, Need, Record
+from wirelint.model.expressions import REQUIRED, TOLERATED, Apply, Expression, Items, Known, Need, Record
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Operation
+from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, NULL, Shape
 from wirelint.syntax.document import At, Document, Object
 from wirelint.wording import nearest, quote, suggest
@@ -70,9 +71,10 @@ class Reader:
             return self._context(address, need)
         is_input = address.root == "input"
         declared = self.declarations.inputs if is_input else self.declarations.state.declared
+        space = INPUT if is_input else STATE
         if not self.is_declared(address, declared, f"`{address.root}_schema`"):
-            return Known(ANY, address.at)
-        return address.read_in(INPUT if is_input else STATE, need)
+            return unsound_read(address, space)
+        return address.read_in(space, need)
 
     def is_declared(
         self, address: Address, declared: Shape | None, owner: str, rule: str = "unresolved-reference"
@@ -119,6 +121,11 @@ class Reader:
             return Items([self._expression(item) for item in items_of(raw, "items")], at)
         fields = raw["fields"]
         return Record({name: (At(fields, name, True), self._expression(At(fields, name))) for name in fields}, at)
+
+
+def unsound_read(address: Address, space: Space) -> Expression:
+    """One whose fault is reported already. It stays a read, so that the editor can complete it."""
+    return Apply([address.read_in(space, TOLERATED)], ANY, address.at)
 
 
 def _is_oversized(expression: Object) -> bool:

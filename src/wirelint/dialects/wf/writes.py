@@ -3,7 +3,7 @@
 from wirelint.dialects.wf.bindings import Bindings
 from wirelint.dialects.wf.paths import STATE_PATH, Address, read_path, spell_dotted
 from wirelint.dialects.wf.payloads import local_path, report_overlaps
-from wirelint.dialects.wf.reads import Reader
+from wirelint.dialects.wf.reads import Reader, unsound_read
 from wirelint.dialects.wf.reducers import REPLACE, accepted, merged
 from wirelint.dialects.wf.spaces import RESULT, STATE
 from wirelint.dialects.wf.state import stored
@@ -28,8 +28,9 @@ def lower_writes(bindings: Bindings, node: Node, reader: Reader, *, obeys_schema
     for binding, target in zip(bindings.listed, targets, strict=True):
         value: Expression = Known(ANY, binding.source)
         source = local_path(binding.source, node.outputs, "unresolved-reference", reader)
-        if source and reader.is_declared(source, listed, f"the output schema of {node.label}"):
-            value = source.read_in(RESULT, REQUIRED)
+        if source:
+            is_declared = reader.is_declared(source, listed, f"the output schema of {node.label}")
+            value = source.read_in(RESULT, REQUIRED) if is_declared else unsound_read(source, RESULT)
         declared = _declared_at(target, reader) if target else None
         if target and declared and target not in clashing:
             write = _write(target, value, declared, reader)

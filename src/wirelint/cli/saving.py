@@ -1,0 +1,28 @@
+"""Edited text, back to where it came from or as a diff."""
+
+import difflib
+import re
+import sys
+
+from wirelint.cli.inputs import STDIN, Input
+from wirelint.project.files import encoded_like, replace_file
+from wirelint.wording import printable
+
+
+def save(original: Input, text: str) -> None:
+    """Standard input goes to standard output, changed or not."""
+    content = encoded_like(text, original.content) if text != original.report.source.text else original.content
+    if original.path == STDIN:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+    elif content != original.content:
+        replace_file(original.path, content, expected=original.content)
+
+
+def diff(original: Input, text: str) -> str:
+    """One that `patch` takes, line ends included."""
+    mark = "\ufeff" if original.content.startswith(b"\xef\xbb\xbf") else ""
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + each) for each in (original.report.source.text, text))
+    name = printable(original.report.path)
+    lines = difflib.unified_diff(before, after, name, name)
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -1,0 +1,157 @@
+"""How wf writes paths, bindings, declarations and routes."""
+
+import re
+from typing import Any
+
+from wirelint.dialects.notation import Changes, Notation, refuse
+from wirelint.dialects.wf import bindings
+from wirelint.dialects.wf.merging import BindingList, rewritten
+from wirelint.dialects.wf.outline import END
+from wirelint.dialects.wf.paths import Address, spell_dotted
+from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
+from wirelint.model.expressions import Ref
+from wirelint.model.operations import Write
+from wirelint.model.paths import Location, Path
+from wirelint.model.shapes import Shape, type_name
+from wirelint.model.workflow import DEFAULT, Edge, Node
+from wirelint.syntax.changes import Append, Put, Remove, Replace
+from wirelint.syntax.document import At, Object
+from wirelint.wording import quote
+
+_ROOTS = {INPUT: "input", STATE: "state", CONTEXT: "context", RESULT: "local"}
+
+
+class WfNotation(Notation):
+    output_field = "its output bindings"
+    bare_name = re.compile(r"[A-Za-z0-9_-]+")
+    reserved_names = (END, "__start__")
+
+    @property
+    def _is_draft(self) -> bool:
+        return "steps" in self.root
+
+    def path_text(self, location: Location, like: Ref | None = None) -> str:
+        space, path = location
+        names = [step for step in path if isinstance(step, str)]
+        if (
+            space not in _ROOTS
+            or (space is RESULT) != (like is not None and like.space is RESULT)
+            or len(names) < len(path)
+        ):
+            refuse("this cannot be read here")
+        is_listed = "fields" in self.root.get("state_schema", ()) or self.key_mentions(
+            Location(space, path[:1] or ("",))
+        )
+        if space is STATE and path and not is_listed:
+            refuse(f"`state_schema` declares no {quote(path[0])}")
+        return spell_dotted(names if space is RESULT else [_ROOTS[space], *names]) or "."
+
+    def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
+        if ref.implicit:
+            refuse(f"the output {quote(ref.path[0])} is the state field of that name; bind it in `output` first")
+        if ref.is_by_name:
+            return []  # A reducer reads what its own binding writes.
+        address = Address(_ROOTS.get(location.space, ""), tuple(map(str, location.path)), (), ref.at)
+        return [rewritten(ref.at, address, self.path_text(location, ref))]
+
+    def replace_step(self, node: Node, ref: Ref, position: int, steps: Path) -> Changes:
+        if not all(isinstance(step, str) for step in steps):
+            refuse("a path cannot index an array")
+        if len(steps) > 1 and not isinstance(ref.at.key if ref.at.is_key else ref.at.value, str):
+            return self.repoint(
+                node, ref, Location(ref.space, (*ref.path[:position], *steps, *ref.path[position + 1 :]))
+            )
+        return super().replace_step(node, ref, position, steps)
+
+    def wire(self, node: Node, name: str, location: Location) -> Changes:
+        """A source that already feeds another target goes on doing so."""
+        if node is self.workflow.graph.end and not self.root.get("output"):
+            refuse("with one output bound, the others would no longer be copied from the state")
+        return self._bindings(node, is_input=True).add(self.path_text(location), spell_dotted([name]))
+
+    def map_input(self, node: Node, name: str, source: str) -> Changes:
+        return self._bindings(node, is_input=True).merge(source, name)
+
+    def map_output(self, node: Node, name: str, target: str) -> Changes:
+        return self._bindings(node, is_input=False).merge(name, target)
+
+    def _bindings(self, node: Node, *, is_input: bool) -> BindingList:
+        if node is self.workflow.graph.end and is_input:
+            return BindingList(self.root, bindings.WORKFLOW_OUTPUT, self.document)
+        raw: Any = node.at.value if self._is_draft else node.at.parent
+        kinds = raw if self._is_draft else [raw.get("type")]
+        if "use" in kinds or "node" in kinds:
+            fields, wiring = raw, bindings.DRAFT_USE if self._is_draft else bindings.PLAN_NODE
+        elif "interrupt" in kinds:
+            fields, wiring = (
+                (raw["interrupt"], bindings.DRAFT_INTERRUPT) if self._is_draft else (raw, bindings.PLAN_INTERRUPT)
+            )
+        elif "subgraph" in kinds:
+            fields, wiring = raw["subgraph"] if self._is_draft else raw, bindings.SUBGRAPH
+        else:
+            refuse(f"{node.label} is a kind of step that has no bindings")
+        spelling = wiring.inputs if is_input else wiring.outputs
+        rivals = (spelling,) if self._is_draft else wiring
+        needs_map = any(isinstance(fields.get(key), dict) for each in rivals for key in each.maps)
+        return BindingList(fields, spelling, self.document, needs_map=needs_map)
+
+    def move(self, node: Node, write: Write, path: tuple[str, ...]) -> Changes:
+        """The new field is declared as the old one is."""
+        if not (declarations := self.key_mentions(Location(write.space, write.path))):
+            refuse("declare the new field in `state_schema`, and bind it by hand")
+        properties: Any = declarations[0].parent
+        copy = {key: value for key, value in declarations[0].value.items() if key != "default"}
+        return [*self.rename_write(node, write, len(path) - 1, path[-1]), Put(properties, path[-1:], copy)]
+
+    def rename_write(self, node: Node, write: Write, position: int, name: str) -> Changes:
+        names = (*write.path[:position], name, *write.path[position + 1 :])
+        if write.space is not STATE:
+            return super().rename_write(node, write, position, name)
+        if isinstance(write.at.parent, list):
+            return [Replace(write.at, name)]
+        return [Replace(write.at, spell_dotted(names) if write.at.part else list(names))]
+
+    def key_mentions(self, location: Location) -> list[At]:
+        space, (*outer, name) = location
+        schema: Any = self.root.get("state_schema" if space is STATE else "input_schema") or {}
+        for step in outer:
+            schema = (schema.get("properties") or {}).get(step) or {}
+        properties, required = schema.get("properties") or {}, schema.get("required") or []
+        if not isinstance(properties.get(name), dict):
+            return []
+        return [
+            At(properties, name, True),
+            *(At(required, index) for index, each in enumerate(required) if each == name),
+        ]
+
+    def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
+        declared: Object = {"type": kind} if (kind := type_name(shape)) else {}
+        changes: Changes = [Put(self.root, ("input_schema", "properties", name), declared)]
+        return Location(INPUT, (name,)), [*changes, Append(self.root, ("input_schema", "required"), name)]
+
+    def add_edge(self, source: Node, target: Node, label: str) -> Changes:
+        outcome = "ok" if label == DEFAULT else label
+        if source.type in ("end", "when", "choose", "match"):
+            refuse(f"{source.label} names its own destinations")
+        if self._is_draft:
+            return [Put(self.root, ("routes", source.id, outcome), self._name(target))]
+        return [Append(self.root, ("edges",), {"from": source.id, "outcome": outcome, "to": self._name(target)})]
+
+    def redirect(self, edge: Edge, target: Node) -> Changes:
+        if edge.at is None or target.is_implied:
+            refuse("this route is not written out")
+        return [Replace(edge.at, self._name(target))]
+
+    def remove_node(self, node: Node) -> Changes:
+        routes = (
+            at if at.is_key else self.document.place_of(at.parent)
+            for at in node.mentions
+            if at.is_key or at.key == "from"
+        )
+        return [*super().remove_node(node), *map(Remove, routes)]
+
+    def _name(self, node: Node) -> str:
+        return END if node is self.workflow.graph.end or node.is_implied else node.id
+
+
+NOTATION = WfNotation

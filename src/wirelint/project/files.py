@@ -1,0 +1,50 @@
+"""Replacing a user's file, so that a kill or a full disk leaves the old one whole."""
+
+import codecs
+import json
+import os
+import shutil
+from contextlib import suppress
+from uuid import uuid4
+
+from wirelint.project.disk import SetupError
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def encoded_like(text: str, original: bytes) -> bytes:
+    """In the encoding of `original`, with its byte order and its mark."""
+    for mark, codec in _MARKS.items():
+        if original.startswith(mark):
+            return mark + text.encode(codec)
+    return text.encode(json.detect_encoding(original))
+
+
+def replace_file(path: str, content: bytes, *, expected: bytes | None = None) -> None:
+    """Through a symbolic link, and keeping the mode. Refuses if the file no longer holds `expected`."""
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".wirelint-{uuid4().hex}.tmp")
+    try:
+        if os.path.exists(target) and not os.access(target, os.W_OK):
+            raise SetupError(f"cannot write {path}: it is read-only")
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if expected is not None:
+            with open(target, "rb") as file:
+                if file.read() != expected:
+                    raise SetupError(f"{path} changed while it was being edited, and was left alone; run this again")
+        os.replace(draft, target)
+    except OSError as error:
+        raise SetupError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

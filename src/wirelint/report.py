@@ -1,0 +1,117 @@
+"""What a check of one file takes, and all that it finds out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from wirelint.analysis.facts import Facts
+from wirelint.catalog.interfaces import Catalog
+from wirelint.dialects.dialect import Dialect
+from wirelint.model.findings import Fault, Finding, Position, Related, Severity
+from wirelint.model.mappings import KnownMappings
+from wirelint.rules import RULES
+from wirelint.syntax.document import At, Document, Problem, Source, Span
+from wirelint.syntax.lines import LineIndex
+from wirelint.syntax.read import Language
+
+if TYPE_CHECKING:
+    from wirelint.dialects.notation import Notation
+
+Level = Severity | Literal["off"]
+# These say that a file was not checked, so they cannot be turned off.
+_ALWAYS_ON = ("unknown-dialect", "limit-exceeded", "internal-error")
+
+
+class Options(NamedTuple):
+    catalog: Catalog = Catalog()
+    levels: Mapping[str, Level] = {}
+    # The dialect of this file, whatever its content says.
+    dialect: str | None = None
+    # The dialect to read it in, if its content says that it is a workflow at all.
+    dialect_if_workflow: str | None = None
+    # The dialect to keep while the text is too broken to tell.
+    last_dialect: str | None = None
+    # Whether the user asked for this very file, and so must hear if it is no workflow.
+    is_named: bool = False
+    language: Language | None = None
+    # Only fixes need them, so they are not read before.
+    load_mappings: Callable[[], KnownMappings] = KnownMappings
+
+
+class Checked:
+    """One workflow of a file. `at` is the place of the definition that holds it."""
+
+    def __init__(self, dialect: Dialect, document: Document, at: At, facts: Facts) -> None:
+        self.dialect = dialect
+        self.document = document
+        self.at = at
+        self.facts = facts
+
+    @cached_property
+    def notation(self) -> "Notation":
+        return self.dialect.notation(self.facts.workflow, self.at, self.document)
+
+
+class Origin(NamedTuple):
+    """What a finding was made from. A fault of the schema belongs to no workflow."""
+
+    fault: Fault
+    document: Document
+    checked: Checked | None
+
+
+class Report:
+    def __init__(self, path: str, source: Source, options: Options | None = None) -> None:
+        self.path = path
+        self.source = source
+        self.options = options or Options()
+        self.dialect: str | None = None
+        self.workflows: list[Checked] = []
+        # What is wrong with the text itself, even where its rule is off.
+        self.problems: list[Problem] = []
+        # A YAML anchor shows one fault to several nodes, at one place.
+        self._findings: dict[tuple[Span, str, str], tuple[Finding, Origin | None]] = {}
+
+    @property
+    def facts(self) -> list[Facts]:
+        return [checked.facts for checked in self.workflows]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Without their fixes, which `fixes.listing` adds."""
+        return [self._findings[key][0] for key in sorted(self._findings)]
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.source.text)
+
+    def origin_of(self, finding: Finding) -> Origin | None:
+        return self._findings.get((self.span_of(finding), finding.rule, finding.summary), (None, None))[1]
+
+    def span_of(self, finding: Finding) -> Span:
+        start, end = (self.lines.offset(line - 1, column - 1) for line, column in (finding.start, finding.end))
+        return start, end
+
+    def range_of(self, span: Span) -> tuple[Position, Position]:
+        start, end = (self.lines.locate(min(offset, len(self.source.text))) for offset in span)
+        return Position(start[0] + 1, start[1] + 1), Position(end[0] + 1, end[1] + 1)
+
+    def add_problems(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            self.problems.append(problem)
+            self._add(problem, problem.span, [(problem.first_seen, "first given here")] if problem.first_seen else [])
+
+    def add_faults(self, document: Document, faults: Iterable[Fault], checked: Checked | None = None) -> None:
+        for fault in faults:
+            notes = [(document.span(place), note) for place, note in fault.related]
+            self._add(fault, document.span(fault.at), notes, Origin(fault, document, checked))
+
+    def _add(
+        self, found: Fault | Problem, span: Span, notes: list[tuple[Span, str]], origin: Origin | None = None
+    ) -> None:
+        rule, own = found.rule, origin.fault.severity if origin else None
+        level = (None if rule in _ALWAYS_ON else self.options.levels.get(rule)) or own or RULES[rule].severity
+        if level != "off":
+            related = tuple(Related(self.path, *self.range_of(place), note) for place, note in notes)
+            finding = Finding(self.path, rule, level, *self.range_of(span), found.summary, str(found.advice), related)
+            self._findings.setdefault((span, rule, found.summary), (finding, origin))
