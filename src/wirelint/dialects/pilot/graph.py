@@ -1,0 +1,306 @@
+"""Lists of steps as a graph. Branches and parallel steps lie in it; a scatter or a loop has a subflow."""
+
+import json
+from collections import ChainMap
+from enum import Enum
+from functools import partial
+from typing import NamedTuple
+
+from wirelint.catalog.interfaces import Catalog
+from wirelint.dialects.common.graphs import GraphBuilder
+from wirelint.dialects.pilot import conditions, templates
+from wirelint.dialects.pilot.gather import contribution, gathered, gathered_names, ignored_name
+from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
+from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
+from wirelint.dialects.pilot.routes import check_support
+from wirelint.dialects.pilot.scope import STEPS, VARIABLES, Scope
+from wirelint.dialects.pilot.steps import envelope, step_data
+from wirelint.dialects.pilot.transform_shapes import item_of
+from wirelint.model.expressions import Apply, Expect, Expression, Known, Record, Subflow, lookup
+from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
+from wirelint.model.paths import Space
+from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, INTEGER, Kind, Shape, array_of, record_of
+from wirelint.model.workflow import DEFAULT, Graph, GraphRules, Loops, Node
+from wirelint.syntax.document import OPAQUE, At, Object
+from wirelint.wording import quote
+
+# The results of a parallel step's children, which only that step can read.
+CHILDREN = Space("parallel child")
+_DATA = Space("data of the step")
+_ELEMENT = Space("item of the body")
+_RULES = GraphRules(True, Loops.ALLOWED, order_advice="have {later} run after {earlier}, as with `dependencies`")
+_DECISION = record_of({"result": BOOLEAN})
+
+
+class Within(Enum):
+    """What holds a step. Where the engine ignores `executeIf`, the value says so in a sentence."""
+
+    TOP = "top"
+    BRANCH = "branch"
+    LEVEL = "on steps that run side by side"
+    SCATTER = "inside a scatter"
+    LOOP = "inside a loop"
+    PARALLEL = "inside a parallel step"
+
+
+class Registry(NamedTuple):
+    """The steps of all the graphs of one workflow."""
+
+    by_id: dict[str, Step]
+    placed: list[tuple[Step, Graph]]
+    local_names: dict[str, Node]
+
+
+class _Exit(NamedTuple):
+    """Where the next step attaches."""
+
+    node: Node
+    label: str = DEFAULT
+    operations: tuple[Operation, ...] = ()
+
+
+def ignores_its_variable(kind: object, *, is_top_level: bool) -> bool:
+    return kind in ("sub_workflow", "human_approval") or (kind == "conditional" and is_top_level)
+
+
+class GraphLowering:
+    def __init__(
+        self, at: At, scope: Scope, catalog: Catalog, registry: Registry, outer: "ChainMap[str, Node] | None" = None
+    ) -> None:
+        self._builder = GraphBuilder(at, _RULES, scope.faults)
+        self.graph = self._builder.graph
+        self._scope = scope
+        self._document = scope.document
+        self._catalog = catalog
+        self._registry = registry
+        self._outer: ChainMap[str, Node] = ChainMap() if outer is None else outer
+        self._in_body = outer is not None
+        # Whether the steps at hand give the workflow's own result, which needs no reader.
+        self._is_final = False
+
+    def top_level(self, body: Body, *, returns_last: bool) -> None:
+        stages = stages_of(self._name_steps(body), self._builder, self._scope)
+        last = _Exit(self.graph.start)
+        for stage in stages:
+            self._is_final = stage is stages[-1] or not returns_last
+            if len(stage) == 1:
+                last = self._step(stage[0], last, Within.TOP)
+            else:
+                fork = _Exit(self._meet(stage[0].node, [last]))
+                last = _Exit(self._meet(stage[0].node, [self._step(step, fork, Within.LEVEL) for step in stage]))
+        self._attach(last, self.graph.end)
+
+    def _sequence(self, steps: list[Step], last: _Exit, within: Within) -> _Exit:
+        check_nested_dependencies(steps, self._scope, together=False)
+        is_final = self._is_final
+        for step in steps:
+            self._is_final = is_final and step is steps[-1]
+            last = self._step(step, last, within)
+        self._is_final = is_final
+        return last
+
+    def _name_steps(self, body: Body) -> list[Step]:
+        steps = []
+        members = body.owner.get(body.key)
+        if self._document.is_torn(body.owner if members is None else members):
+            self._lose_names()
+        for place in body.places():
+            raw = place.value
+            at = name_at(raw, "id", "step_id")
+            node = Node(at.value if at else f"step{place.key + 1}", at or place, raw.get("type", ""))
+            if at:
+                self._builder.add(node, self._outer)
+            else:
+                self.graph.nodes.append(node)
+                self._builder.by_id.setdefault(node.id, node)
+                if raw.get("type") != "plugin_action":
+                    self._lose_names()
+            steps.append(step := Step(node, raw))
+            self._registry.by_id.setdefault(node.id, step)
+            self._registry.placed.append((step, self.graph))
+            if at and at.key == "id" and raw.get("step_id") == node.id:
+                self.graph.mentions.append((At(raw, "step_id"), node))
+        return steps
+
+    def _lose_names(self) -> None:
+        self._builder.lose_a_name()
+        self.graph.start.operations += [Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES)]
+
+    def _attach(self, last: _Exit, node: Node) -> None:
+        self._builder.link(last.node, node, last.label).operations = last.operations
+
+    def _meet(self, namesake: Node, exits: list[_Exit]) -> Node:
+        """A node where routes meet or part. Messages name it after a real one."""
+        node = Node(namesake.id, namesake.at)
+        node.is_implied = True
+        self.graph.nodes.append(node)
+        for each in exits:
+            self._attach(each, node)
+        return node
+
+    def _step(self, step: Step, last: _Exit, within: Within) -> _Exit:
+        node, raw = step
+        check_layout(raw, self._scope)
+        check_support(raw, self._scope, in_body=self._in_body)
+        if "executeIf" not in raw:
+            return self._run(step, last, within)
+        at = At(raw, "executeIf")
+        found = conditions.reads(at, self._scope)
+        if within not in (Within.TOP, Within.BRANCH):
+            advice = "nest the step in a `conditional`"
+            self._scope.report("ineffective", at.on_key(), f"the engine ignores `executeIf` {within.value}", advice)
+            node.operations += found
+            return self._run(step, last, within)
+        gate = self._meet(node, [last])
+        gate.operations += found
+        with self._scope.guarded(_guard(at.value, True)):
+            present = tuple(conditions.proved_present(at.value, found, outcome=True))
+            ran = self._run(step, _Exit(gate, "executeIf: true", present), within)
+        return _Exit(self._meet(node, [ran, _Exit(gate, "executeIf: false")]))
+
+    def _run(self, step: Step, last: _Exit, within: Within) -> _Exit:
+        node, raw = step
+        self._attach(last, node)
+        kind = raw.get("type")
+        if self._document.is_torn(raw) or OPAQUE in raw.values():
+            # It may have lost its `output_variable`, its branches or its type.
+            spaces = (VARIABLES,) if kind in ("action", "transform") else (VARIABLES, STEPS)
+            node.operations += [Touch(space, reads=False, writes=True) for space in spaces]
+        if kind == "conditional":
+            return self._conditional(step, within)
+        if kind in PARALLEL_TYPES:
+            return self._parallel(step, within)
+        if kind == "scatter_gather":
+            data = self._scatter(step)
+        else:
+            data = self._loop(step) if kind == "loop" else step_data(node, raw, self._scope, self._catalog)
+        node.operations += self._publish(step, data, within)
+        return _Exit(node)
+
+    def _publish(self, step: Step, data: Expression, within: Within) -> list[Operation]:
+        """The data goes under the step's id in an envelope, and bare under each of its variables."""
+        (node, raw), scope = step, self._scope
+        kind, variable = raw.get("type"), name_at(raw, "output_variable")
+        if isinstance(data, Known) and data.shape.kinds == Kind.OBJECT:
+            node.outputs = data.shape
+        if variable and (within is Within.LOOP or ignores_its_variable(kind, is_top_level=within is Within.TOP)):
+            owner = "a step inside a loop" if within is Within.LOOP else f"a {quote(kind)} step"
+            scope.never_bound[variable.value], variable = (variable, owner), None
+        space = CHILDREN if within is Within.PARALLEL else STEPS
+        unread = "result" if kind == "transform" and not self._is_final else ""
+        bare, place = lookup(_DATA, (), node.at), (space, (node.id,))
+        wrapped = Apply([bare], envelope, node.at)
+        operations: list[Operation] = [
+            Bind(_DATA, data),
+            Write(space, (node.id,), wrapped, node.at, unread="" if variable or not unread else "result of"),
+        ]
+        scope.define(space, node.id)
+        older = gathered_names(raw) if kind == "scatter_gather" else []
+        for at in filter(None, (variable, *older)):
+            remedy = "give one of them another `output_variable`"
+            operations.append(Write(VARIABLES, (at.value,), bare, at, copy=place, unread=unread, remedy=remedy))
+            scope.define(VARIABLES, at.value)
+            scope.if_read.pop(at.value, None)
+        scope.if_read |= {at.value: ignored_name(at) for at in older}
+        mapping = raw.get("outputMapping", {}) if kind == "sub_workflow" else {}
+        for at in (At(mapping, name, True) for name in mapping):
+            operations.append(Write(VARIABLES, (at.key,), Known(ANY, at), at, claim=Claim.NONE))
+            scope.define(VARIABLES, at.key)
+        return operations
+
+    def _conditional(self, step: Step, within: Within) -> _Exit:
+        node, raw = step
+        condition = raw.get("condition")
+        found = conditions.reads(At(raw, "condition"), self._scope) if "condition" in raw else []
+        # Below the top level, its data is not documented, and may be that of the branch.
+        decision = Known(_DECISION if within is Within.TOP else ANY, node.at)
+        node.operations += [*found, *self._publish(step, decision, within)]
+        exits = []
+        for outcome, body in zip((True, False), branches_of(raw), strict=True):
+            present = tuple(conditions.proved_present(condition, found, outcome=outcome))
+            with self._scope.guarded(_guard(condition, outcome)):
+                entry = _Exit(node, json.dumps(outcome), present)
+                exits.append(self._sequence(self._name_steps(body), entry, Within.BRANCH))
+        return _Exit(self._meet(node, exits))
+
+    def _parallel(self, step: Step, within: Within) -> _Exit:
+        node, raw = step
+        children = self._name_steps(Body(raw, "steps"))
+        check_nested_dependencies(children, self._scope, together=True)
+        was_in_body, self._in_body = self._in_body, True
+        exits = [self._step(child, _Exit(node), Within.PARALLEL) for child in children]
+        self._in_body = was_in_body
+        self._registry.local_names.update({child.node.id: node for child in children})
+        join = self._meet(node, exits or [_Exit(node)])
+        join.operations += self._publish(step, self._data_by_id(CHILDREN, children, step), within)
+        return _Exit(join)
+
+    def _data_by_id(self, space: Space, steps: list[Step], owner: Step) -> Record:
+        entries = {node.id: (node.at, lookup(space, (node.id, "data"), node.at)) for node, _ in steps}
+        return Record(dict(entries), owner.node.at, self._document.doubts(owner.raw))
+
+    def _items(self, node: Node, at: At | None, subject: str) -> Expression:
+        """Binds one item of the array at a place, for a body to read."""
+        items = Expect(templates.source(at, self._scope), ARRAY, subject) if at else Known(ANY, node.at)
+        node.operations.append(Bind(_ELEMENT, Apply([items], item_of, node.at)))
+        return lookup(_ELEMENT, (), node.at)
+
+    def _body(self, node: Node, body: Body, names: dict[str, Expression], within: Within) -> tuple[Graph, list[Step]]:
+        """A subflow in which `names` are bound."""
+        scope = self._scope
+        inner = GraphLowering(node.at, scope, self._catalog, self._registry, self._outer.new_child(self._builder.by_id))
+        inner.graph.start.id = node.id
+        node.subflows = [inner.graph]
+        for name, value in names.items():
+            remedy = "give the item or the variable another name"
+            inner.graph.start.operations.append(
+                Write(VARIABLES, (name,), value, value.at, claim=Claim.NONE, remedy=remedy)
+            )
+            scope.define(VARIABLES, name)
+        steps = inner._name_steps(body)
+        inner._attach(inner._sequence(steps, _Exit(inner.graph.start), within), inner.graph.end)
+        return inner.graph, steps
+
+    def _scatter(self, step: Step) -> Expression:
+        (node, raw), scope = step, self._scope
+        scatter, gather = scatter_of(raw), raw.get("gather", {})
+        item = self._items(node, scatter.input_at, f"the scatter {node.label}")
+        if self._document.is_torn(scatter.body.owner) or OPAQUE in scatter.body.owner.values():
+            node.operations.append(Touch(VARIABLES, reads=False, writes=True))
+        names: dict[str, Expression] = {
+            "index": Known(INTEGER, node.at),
+            scatter.item_name: lookup(_ELEMENT, (), scatter.item_at or node.at),
+        }
+        with scope.private(scatter.item_name):
+            graph, steps = self._body(node, scatter.body, names, Within.SCATTER)
+            part = Subflow(graph, contribution(gather, item, steps, scope), node.at)
+        return Apply([part], ANY if self._document.doubts(raw) else partial(gathered, gather), node.at)
+
+    def _loop(self, step: Step) -> Expression:
+        (node, raw), scope = step, self._scope
+        item = self._items(node, At(raw, "iterateOver") if "iterateOver" in raw else None, f"the loop {node.label}")
+        names: dict[str, Expression] = {
+            "loop": Apply(
+                [item], lambda each: record_of({"item": each, "index": INTEGER, "iteration": INTEGER}), node.at
+            ),
+            "current": item,
+            "index": Known(INTEGER, node.at),
+        }
+        with scope.private("current"):
+            graph, steps = self._body(node, Body(raw, "loopSteps"), names, Within.LOOP)
+        node.operations.append(Bind(_DATA, Subflow(graph, self._data_by_id(STEPS, steps, step), node.at)))
+        # The last round's results stay, under the inner ids.
+        for inner in (each for each in graph.nodes if not each.is_implied):
+            data = Apply([lookup(_DATA, (), inner.at)], partial(_last_round, inner.id), inner.at)
+            node.operations.append(Write(STEPS, (inner.id,), data, inner.at))
+            scope.loop_ids.add(inner.id)
+        return Apply([lookup(_DATA, (), node.at)], array_of, node.at)
+
+
+def _last_round(name: str, results: Shape) -> Shape:
+    field = results.field(name)
+    return envelope(field.shape if field else ANY)
+
+
+def _guard(condition: Object | str | None, outcome: bool) -> str:
+    return json.dumps([condition, outcome], sort_keys=True, default=str)

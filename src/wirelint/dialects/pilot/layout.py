@@ -1,0 +1,137 @@
+"""Where a step keeps its name and its nested steps, in today's layout and in the older ones."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from wirelint.dialects.common.values import first_key, items_of
+from wirelint.dialects.pilot.scope import Scope
+from wirelint.model.findings import Fault
+from wirelint.syntax.document import OPAQUE, At, Object
+from wirelint.validation.schemas import load_schema
+from wirelint.wording import nearest, quote
+
+PARALLEL_TYPES = ("parallel", "parallel_group")
+
+
+class Body(NamedTuple):
+    """The list of steps at `owner[key]`, which may be absent."""
+
+    owner: Object
+    key: str
+
+    def places(self) -> list[At]:
+        return list(items_of(self.owner, self.key))
+
+
+class Scatter(NamedTuple):
+    """The places of its parts, whichever the layout."""
+
+    input_at: At | None
+    item_at: At | None
+    body: Body
+
+    @property
+    def item_name(self) -> str:
+        return str(self.item_at.value) if self.item_at else "item"
+
+
+def name_at(owner: Object, *spellings: str) -> At | None:
+    """The place of the first of these keys that holds a name."""
+    keys = (key for key in spellings if isinstance(owner.get(key), str) and owner[key] not in ("", OPAQUE))
+    return next((At(owner, key) for key in keys), None)
+
+
+def branches_of(raw: Object) -> tuple[Body, Body]:
+    return (
+        Body(raw, first_key(raw, "steps", "then", "then_steps") or "steps"),
+        Body(raw, first_key(raw, "else_steps", "else") or "else_steps"),
+    )
+
+
+def _is_under_config(raw: Object) -> bool:
+    return "scatter" not in raw and "actions" in raw.get("config", {})
+
+
+def scatter_of(raw: Object) -> Scatter:
+    if _is_under_config(raw):
+        holder, inputs, items, body = (
+            raw["config"],
+            ("data", "input"),
+            ("item_variable",),
+            Body(raw["config"], "actions"),
+        )
+    else:
+        holder, inputs, items = raw.get("scatter", {}), ("input", "items"), ("itemVariable", "item_name")
+        body = Body(holder if "steps" in holder or "steps" not in raw else raw, "steps")
+    input_key = first_key(holder, *inputs)
+    return Scatter(At(holder, input_key) if input_key else None, name_at(holder, *items), body)
+
+
+def bodies_of(raw: Object) -> tuple[Body, ...]:
+    """The nested lists that share the workflow's names. A sub-workflow has names of its own."""
+    match raw.get("type"):
+        case "conditional":
+            return branches_of(raw)
+        case "scatter_gather":
+            return (scatter_of(raw).body,)
+        case "loop":
+            return (Body(raw, "loopSteps"),)
+        case "parallel" | "parallel_group":
+            return (Body(raw, "steps"),)
+    return ()
+
+
+def walk(body: Body) -> Iterator[Object]:
+    """Each step of a list, and each step nested in those."""
+    pending = [body]
+    for each in pending:
+        for at in each.places():
+            yield at.value
+            pending += bodies_of(at.value)
+
+
+def check_layout(raw: Object, scope: Scope) -> None:
+    if scope.document.is_torn(raw):
+        return
+    if "step_id" in raw and "id" not in raw:
+        summary = "the engine ignores `step_id`, and names this step by its position"
+        scope.report("outdated-form", At(raw, "step_id", True), summary, "rename `step_id` to `id`")
+    elif (alias := name_at(raw, "step_id")) and name_at(raw, "id") and raw["id"] != alias.value:
+        summary = f"the engine knows this step as {quote(raw['id'])}, and ignores its `step_id`"
+        scope.report("ineffective", alias, summary, "make the two equal, or remove `step_id`")
+    if "name" not in raw and (at := name_at(raw, "id", "step_id")):
+        scope.report_once(Fault("schema-violation", at, "this step has no `name`", "add one", "hint"))
+    _check_spelling(raw, "step", scope)
+    if raw.get("type") == "scatter_gather":
+        _check_scatter(raw, scope)
+
+
+def _check_scatter(raw: Object, scope: Scope) -> None:
+    scatter = raw.get("scatter", {})
+    for key in ("scatter", "gather"):
+        _check_spelling(raw.get(key, {}), key, scope)
+    older = first_key(scatter, "items", "item_name")
+    if _is_under_config(raw):
+        summary = "the engine refuses a scatter that is laid out under `config`"
+        advice = "write `scatter: {input, itemVariable, steps}` and `gather: {operation: collect}`"
+        scope.report("outdated-form", At(raw, "config", True), summary, advice)
+    elif older or scatter_of(raw).body.owner is raw:
+        at = At(scatter, older, True) if older else At(raw, "steps", True)
+        summary = "the engine converts this older scatter layout, and loses `itemVariable` in doing so"
+        scope.report("outdated-form", at, summary, "write `scatter: {input, itemVariable, steps}`", "warning")
+
+
+def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:
+    """Compilers add keys of their own, so only a near miss of an absent key is reported."""
+    for key in owner if not scope.document.is_torn(owner) else ():
+        meant = _misspelt(key, definition)
+        if meant and meant not in owner:
+            summary, advice = f"the engine ignores the key {quote(key)}", f"did you mean {quote(meant)}?"
+            scope.report("schema-violation", At(owner, key, True), summary, advice, "warning")
+
+
+@lru_cache(maxsize=1024)
+def _misspelt(key: str, definition: str) -> str | None:
+    known = load_schema("pilot")["$defs"][definition]["properties"]
+    return None if key in known or len(key) < 5 else nearest(key, known, strict=True)
