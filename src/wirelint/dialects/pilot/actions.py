@@ -1,5 +1,6 @@
 """A step that calls a plugin."""
 
+import re
 from functools import partial
 
 from wirelint.catalog.interfaces import Catalog
@@ -17,6 +18,10 @@ from wirelint.wording import quote
 
 _PRINTABLE = {Kind.STRING: Kind.SCALAR, Kind.INTEGER: Kind.FRACTION}
 _GRID = of_kinds(Kind.ARRAY | Kind.OBJECT)
+# Text such as `report.pdf` may start with a variable's name by chance.
+_FILE_OR_HOST = re.compile(
+    r"[/@]|\.(?:pdf|csv|tsv|txt|md|json|xml|html?|xlsx?|docx?|pptx?|png|jpe?g|gif|svg|zip|log|com|org|net|io)$", re.I
+)
 # In `config` these describe the step, and are no parameters.
 _NOT_PARAMETERS = ("output_schema",)
 
@@ -81,8 +86,7 @@ def _arguments(node: Node, raw: Object, key: str | None, inputs: Shape | None, s
 
 def _text(text: str, at: At, scope: Scope) -> Expression:
     parsed = templates.lost_its_braces(text, scope) if "." in text else None
-    # A file name such as `report.pdf` may start with a variable's name by chance.
-    if parsed and len(str(parsed.steps[-1])) > 4 and len(parsed.steps) > 1:
+    if parsed and len(parsed.steps) > 1 and not _FILE_OR_HOST.search(text):
         return templates.report_plain_text(parsed, at, scope)
     return templates.template(text, at, scope)
 

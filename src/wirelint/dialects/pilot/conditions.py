@@ -73,7 +73,8 @@ def _in_string(text: str, at: At, scope: Scope) -> list[Expression]:
 def _in_tree(at: At, scope: Scope) -> Iterator[Expression]:
     node = at.value
     if isinstance(node, str):
-        yield templates.value(at, scope)
+        is_path = _PATH.fullmatch(node) and templates.lost_its_braces(node, scope)
+        yield templates.reference(node, at, scope, DOUBTED) if is_path else templates.value(at, scope)
     elif isinstance(node, list):
         for index in range(len(node)):
             yield from _in_tree(At(node, index), scope)

@@ -29,6 +29,7 @@ CHILDREN = Space("parallel child")
 _DATA = Space("data of the step")
 _ELEMENT = Space("item of the body")
 _RULES = GraphRules(True, Loops.ALLOWED, order_advice="have {later} run after {earlier}, as with `dependencies`")
+_ANY_NAME = tuple(Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES))
 _DECISION = record_of({"result": BOOLEAN})
 
 
@@ -75,14 +76,14 @@ class GraphLowering:
         self._registry = registry
         self._outer: ChainMap[str, Node] = ChainMap() if outer is None else outer
         self._in_body = outer is not None
-        # Whether the steps at hand give the workflow's own result, which needs no reader.
-        self._is_final = False
+        # Whether the step at hand gives the result of the workflow or of a body, which needs no reader.
+        self._is_final = True
 
-    def top_level(self, body: Body, *, returns_last: bool) -> None:
+    def top_level(self, body: Body) -> None:
         stages = stages_of(self._name_steps(body), self._builder, self._scope)
         last = _Exit(self.graph.start)
         for stage in stages:
-            self._is_final = stage is stages[-1] or not returns_last
+            self._is_final = stage is stages[-1]
             if len(stage) == 1:
                 last = self._step(stage[0], last, Within.TOP)
             else:
@@ -107,13 +108,14 @@ class GraphLowering:
         for place in body.places():
             raw = place.value
             at = name_at(raw, "id", "step_id")
-            node = Node(at.value if at else f"step{place.key + 1}", at or place, raw.get("type", ""))
+            is_numbered = raw.get("type") == "plugin_action"  # Only this older type needs no id.
+            position = f"{'step' if is_numbered else '#'}{place.key + 1}"
+            node = Node(at.value if at else position, at or place, raw.get("type", ""))
             if at:
                 self._builder.add(node, self._outer)
             else:
                 self.graph.nodes.append(node)
-                self._builder.by_id.setdefault(node.id, node)
-                if raw.get("type") != "plugin_action":
+                if not is_numbered:
                     self._lose_names()
             steps.append(step := Step(node, raw))
             self._registry.by_id.setdefault(node.id, step)
@@ -124,7 +126,10 @@ class GraphLowering:
 
     def _lose_names(self) -> None:
         self._builder.lose_a_name()
-        self.graph.start.operations += [Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES)]
+        self.graph.start.operations += _ANY_NAME
+
+    def _is_partial(self, owner: Object) -> bool:
+        return self._document.is_torn(owner) or OPAQUE in owner.values()
 
     def _attach(self, last: _Exit, node: Node) -> None:
         self._builder.link(last.node, node, last.label).operations = last.operations
@@ -162,10 +167,12 @@ class GraphLowering:
         node, raw = step
         self._attach(last, node)
         kind = raw.get("type")
-        if self._document.is_torn(raw) or OPAQUE in raw.values():
-            # It may have lost its `output_variable`, its branches or its type.
-            spaces = (VARIABLES,) if kind in ("action", "transform") else (VARIABLES, STEPS)
-            node.operations += [Touch(space, reads=False, writes=True) for space in spaces]
+        if self._is_partial(raw) or self._is_partial(raw.get("gather", {})):
+            # It may have lost the name of its result, or nested steps whose names outlive it.
+            if kind in (None, "conditional", "loop", *PARALLEL_TYPES):
+                node.operations += _ANY_NAME
+            elif not name_at(raw, "output_variable"):
+                node.operations.append(Touch(VARIABLES, reads=False, writes=True))
         if kind == "conditional":
             return self._conditional(step, within)
         if kind in PARALLEL_TYPES:
@@ -265,14 +272,14 @@ class GraphLowering:
         (node, raw), scope = step, self._scope
         scatter, gather = scatter_of(raw), raw.get("gather", {})
         item = self._items(node, scatter.input_at, f"the scatter {node.label}")
-        if self._document.is_torn(scatter.body.owner) or OPAQUE in scatter.body.owner.values():
-            node.operations.append(Touch(VARIABLES, reads=False, writes=True))
         names: dict[str, Expression] = {
             "index": Known(INTEGER, node.at),
             scatter.item_name: lookup(_ELEMENT, (), scatter.item_at or node.at),
         }
         with scope.private(scatter.item_name):
             graph, steps = self._body(node, scatter.body, names, Within.SCATTER)
+            if not scatter.item_at and self._is_partial(raw.get("scatter") or raw.get("config") or raw):
+                graph.start.operations += _ANY_NAME
             part = Subflow(graph, contribution(gather, item, steps, scope), node.at)
         return Apply([part], ANY if self._document.doubts(raw) else partial(gathered, gather), node.at)
 

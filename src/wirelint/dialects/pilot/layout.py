@@ -55,17 +55,14 @@ def _is_under_config(raw: Object) -> bool:
 
 def scatter_of(raw: Object) -> Scatter:
     if _is_under_config(raw):
-        holder, inputs, items, body = (
-            raw["config"],
-            ("data", "input"),
-            ("item_variable",),
-            Body(raw["config"], "actions"),
-        )
+        holder = raw["config"]
+        input_key, item_at = first_key(holder, "data", "input"), name_at(holder, "item_variable")
+        body = Body(holder, "actions")
     else:
-        holder, inputs, items = raw.get("scatter", {}), ("input", "items"), ("itemVariable", "item_name")
+        holder = raw.get("scatter", {})
+        input_key, item_at = first_key(holder, "input", "items"), name_at(holder, "itemVariable", "item_name")
         body = Body(holder if "steps" in holder or "steps" not in raw else raw, "steps")
-    input_key = first_key(holder, *inputs)
-    return Scatter(At(holder, input_key) if input_key else None, name_at(holder, *items), body)
+    return Scatter(At(holder, input_key) if input_key else None, item_at, body)
 
 
 def bodies_of(raw: Object) -> tuple[Body, ...]:

@@ -65,7 +65,7 @@ def _workflow(
     scope.bound |= dict.fromkeys(passed)
     registry = Registry({}, [], {})
     lowering = GraphLowering(at, scope, context.catalog, registry)
-    lowering.top_level(body, returns_last=space is INPUTS)
+    lowering.top_level(body)
     graph = lowering.graph
     unread = "input" if space is INPUTS else ""
     for name, place in (inputs or {}).items():
@@ -77,7 +77,7 @@ def _workflow(
     initial = dict.fromkeys((STEPS, VARIABLES, CHILDREN), EMPTY_OBJECT)
     initial[INPUTS] = EMPTY_OBJECT if space is INPUTS and inputs is not None else OBJECT
     workflow = Workflow(graph, initial | store, scope.all_faults())
-    workflow.conventions = Conventions(fallback=retry)
+    workflow.conventions = Conventions(fallback=retry, wildcard_enters_objects=False)
     workflow.known_types = context.catalog.types if context.catalog.has_format("pilot") else None
     workflow.local_names = registry.local_names
     return workflow

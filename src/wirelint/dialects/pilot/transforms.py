@@ -21,6 +21,7 @@ _DATA = Space("input of a transform")
 _REDUCED = {"sum": NUMBER, "count": INTEGER, "merge": OBJECT}
 _COLUMN = re.compile(r"(?:column_)?(?:\d+|[A-Z])")
 _PLAIN_KEY = re.compile(r"[^.\[\]{}]+")
+_ITEM_WORD = re.compile(r"\bitem\b")
 _TAKE_TEXT = ("set", "split", "select", "fetch_content")
 # The engine resolves none of these: the first is a copy of the step's `input`, and the second is prose.
 _INERT_KEYS = ("input", "custom_code", "output_schema")
@@ -155,6 +156,7 @@ class _Transform:
             if isinstance(field, dict) and isinstance(field.get("name"), str) and "expression" in field:
                 with self._scope.transforming():
                     found = conditions.computed(At(field, "expression"), self._scope)
+                reads_item = reads_item or bool(_ITEM_WORD.search(str(field["expression"])))
                 reads_item = reads_item or any(isinstance(each, Ref) and each.space is ITEM for each in found)
                 is_copy = isinstance(field["expression"], str) and isinstance(found[0], Ref)
                 entries[field["name"]] = At(field, "name"), found[0] if is_copy else Apply(found, ANY, place)
