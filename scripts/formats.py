@@ -126,6 +126,23 @@ class WfChild(RootModel[WfWorkflow | WfArtifact]):
     """What wirelint reads of a wf workflow, or a stored artifact, that `subgraph` steps call."""
 
 
+class PilotPluginHeader(BaseModel):
+    name: str
+
+
+class PilotAction(BaseModel):
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    output_schema: dict[str, Any] | None = None
+
+
+class PilotPlugin(BaseModel):
+    """What wirelint reads of a PILOT plugin definition."""
+
+    plugin: PilotPluginHeader
+    actions: dict[str, PilotAction]
+
+
 MODELS: dict[str, type[BaseModel]] = {
     "settings": Settings,
     "akd-registry": AkdRegistry,
@@ -133,4 +150,5 @@ MODELS: dict[str, type[BaseModel]] = {
     "mcp-tools": McpTools,
     "wf-definitions": WfDefinitions,
     "wf-child": WfChild,
+    "pilot-plugin": PilotPlugin,
 }

@@ -16,9 +16,9 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
         shape = field.shape
         if shape is ANY or step is Selector.UNKNOWN or shape.lossy:
             return Reading(node, ANY, trail, False, gap_position)
-        found = (shape.fields.get(step) or shape.rest) if isinstance(step, str) else _select(shape, step)
-        if found is None and conventions.fallback:
-            found = conventions.fallback(shape, step)
+        found = (shape.fields.get(step) or shape.rest) if isinstance(step, str) else _select(shape, step, conventions)
+        if conventions.fallback and (found is None or found.is_doubted):
+            found = conventions.fallback(shape, step) or found
         if found is None:
             return Reading(node, ANY, trail, True, gap_position)
         # Past a node that may have written anything, a field that some route lacked may be there after all.
@@ -30,8 +30,8 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
     return Reading(node, shape, trail, False, gap_position)
 
 
-def _select(shape: Shape, step: Step) -> Field | None:
-    if step is Selector.EVERY and shape.kinds & Kind.OBJECT:
+def _select(shape: Shape, step: Step, conventions: Conventions) -> Field | None:
+    if step is Selector.EVERY and shape.kinds & Kind.OBJECT and conventions.wildcard_enters_objects:
         if shape.rest or shape.kinds & Kind.ARRAY:
             return UNKNOWN_FIELD
         members = shape.fields.as_dict().values()

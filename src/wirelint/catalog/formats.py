@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from wirelint.catalog import akd, mcp, pflow, wf
+from wirelint.catalog import akd, mcp, pflow, pilot, wf
 from wirelint.catalog.declarations import read_own_catalog
 from wirelint.catalog.interfaces import Interface
 from wirelint.model.findings import Fault
@@ -31,6 +31,7 @@ FORMATS = (
     Format("wf-workflow", "a wf workflow that others call", "wf-child", wf.is_workflow, wf.read_workflow),
     Format("akd", "AKD's agent registry", "akd-registry", akd.is_registry, akd.read_registry),
     Format("pflow", "pflow's registry", "pflow-registry", pflow.is_registry, pflow.read_registry, "nodes"),
+    Format("pilot", "a PILOT plugin definition", "pilot-plugin", pilot.is_plugin, pilot.read_plugin),
     Format("mcp", "an MCP `tools/list` reply", "mcp-tools", mcp.is_tool_list, mcp.read_tool_list, "result"),
     Format("wirelint", "a `nodes` map from each type to its interface", "catalog", _is_own, read_own_catalog),
 )

@@ -1,6 +1,6 @@
 """Dialects describe: each recognises its files, names its schema, and lowers a document to the one model."""
 
-from wirelint.dialects import akd, flow, pflow, wf
+from wirelint.dialects import akd, flow, pflow, pilot, wf
 from wirelint.dialects.dialect import Dialect
 
 # The more specific come first.
@@ -8,6 +8,7 @@ DIALECTS: dict[str, Dialect] = {
     each.name: each
     for each in (
         wf.DIALECT,
+        pilot.DIALECT,
         pflow.DIALECT,
         akd.DIALECT,
         flow.DIALECT,

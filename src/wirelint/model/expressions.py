@@ -140,10 +140,21 @@ class Expect:
 
     Messages call its taker `subject`, and the fields of the shape `noun`. `coercions` gives, for a
     kind, the other kinds that the engine converts to it. `stray_severity` lowers the finding for a
-    field that the shape does not list, where such lists are known to be incomplete.
+    field that the shape does not list, where such lists are known to be incomplete, and
+    `constraint_severity` that for a literal outside an `enum` or a bound, where the engine lets it pass.
     """
 
-    __slots__ = ("advice", "at", "coercions", "noun", "shape", "stray_severity", "subject", "value")
+    __slots__ = (
+        "advice",
+        "at",
+        "coercions",
+        "constraint_severity",
+        "noun",
+        "shape",
+        "stray_severity",
+        "subject",
+        "value",
+    )
 
     def __init__(
         self,
@@ -155,6 +166,7 @@ class Expect:
         advice: str = "",
         coercions: Mapping[int, int] | None = None,
         stray_severity: Severity | None = None,
+        constraint_severity: Severity | None = None,
     ) -> None:
         self.value = value
         self.shape = shape
@@ -163,6 +175,7 @@ class Expect:
         self.advice = advice
         self.coercions = coercions
         self.stray_severity = stray_severity
+        self.constraint_severity = constraint_severity
         self.at: At = value.at
 
 

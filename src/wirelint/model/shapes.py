@@ -71,6 +71,10 @@ class Field:
         self.gap = gap
         self.description = description
 
+    @property
+    def is_doubted(self) -> bool:
+        return bool(self.gap and self.gap.doubt)
+
     def holding(self, shape: Shape) -> Field:
         return Field(shape, self.writes, self.gap, self.description)
 

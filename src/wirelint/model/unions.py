@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NOTHING, Field, Gap, Kind, Shape
+from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NO_FIELDS, NOTHING, Field, Gap, Kind, Shape
 
 # A shape or field, and the gap to record for whatever it lacks that the others have.
 ShapeOption = tuple[Shape, Gap | None]
@@ -67,10 +67,10 @@ class Joiner:
             kinds |= shape.kinds
             depth = max(depth, shape.depth)
         joined = Shape(kinds, lossy=any(shape.lossy for shape, _ in options), depth=depth)
-        if kinds & Kind.OBJECT:
-            self._join_objects(
-                joined, [(shape, gap) for shape, gap in options if gap or shape.kinds & Kind.OBJECT], room
-            )
+        # Some engines give an array named members too.
+        named = {id(shape) for shape, _ in options if shape.kinds & Kind.OBJECT or shape.fields is not NO_FIELDS}
+        if named:
+            self._join_objects(joined, [(shape, gap) for shape, gap in options if gap or id(shape) in named], room)
         if kinds & Kind.ARRAY:
             self._join_arrays(joined, [(shape, gap) for shape, gap in options if shape.kinds & Kind.ARRAY], room)
         return joined

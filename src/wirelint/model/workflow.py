@@ -118,6 +118,8 @@ class GraphRules(NamedTuple):
     loop_severity: Severity = "error"
     # Whether it refuses to run with an edge that repeats another or is never taken, however harmless.
     rejects_idle_edges: bool = False
+    # How to make one node run before another.
+    order_advice: str = "add a route from {earlier} to {later}"
 
 
 class Graph:
@@ -131,6 +133,8 @@ class Graph:
         self.nodes: list[Node] = []
         self.edges: list[Edge] = []
         self.dangling: list[Dangling] = []
+        # Places that name a node and are no edge, such as a dependency that the order already honours.
+        self.mentions: list[tuple[At, Node]] = []
         # Later nodes that repeat an id, each with the first of that id. They take no part in the graph.
         self.duplicates: list[tuple[Node, Node]] = []
         # False when an edge or a node may be missing or misread, so that no finding may rest on the order.
@@ -143,6 +147,7 @@ class Conventions(NamedTuple):
     first_match_only: bool = False
     # What the engine makes of a step that the value does not have, as by parsing text or ignoring case.
     fallback: Callable[[Shape, Step], Field | None] | None = None
+    wildcard_enters_objects: bool = True
 
 
 class Workflow:

@@ -92,7 +92,8 @@ def _outside_constraints(misfit: Misfit) -> Fault:
         advice = suggest(str(value), [str(option) for option in constraints["enum"]])
     else:
         advice = "keep to " + join_words(quote(f"{key}: {limit}") for key, limit in sorted(constraints.items()))
-    return Fault(RULE.name, misfit.at, f"{misfit.taker} does not allow {quote(value)}", advice)
+    summary = f"{misfit.taker} does not allow {quote(value)}"
+    return Fault(RULE.name, misfit.at, summary, advice, misfit.expect.constraint_severity)
 
 
 RULE = Rule("type-mismatch", "error", __doc__, check)

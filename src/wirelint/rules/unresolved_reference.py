@@ -84,6 +84,8 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         return f"{writer.label} reads its own result, before it has one", "read an earlier node instead", note
     if absence.cause is Cause.INSIDE:
         owner = [*facts.outwards(writer)][1]
+        if writer is facts.control_of(writer).graph.start:
+            return f"{name} exists only inside {owner.label}", f"read the result of {owner.label}", "named here"
         return (
             f"{subject} runs inside {owner.label}, and cannot be read from here",
             f"read the result of {owner.label}",
@@ -91,7 +93,8 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         )
     if absence.cause is Cause.LATER:
         return f"{subject} runs after {reader.label}", f"run {writer.label} first, or read an earlier value", note
-    return f"{subject} does not run before {reader.label}", f"add a route from {writer.label} to {reader.label}", note
+    advice = facts.control_of(writer).graph.rules.order_advice.format(earlier=writer.label, later=reader.label)
+    return f"{subject} does not run before {reader.label}", advice, note
 
 
 def _about_kind(ref: Ref, absence: Absence) -> tuple[str, str]:
