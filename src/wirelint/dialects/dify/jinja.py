@@ -1,0 +1,72 @@
+"""The names that a Jinja template takes from outside.
+
+This scans tags and does not parse them, since each name needs its offset. It errs towards silence:
+a name that any tag defines counts as defined everywhere.
+"""
+
+import re
+from typing import NamedTuple
+
+from wirelint.syntax.document import Span
+
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_TAG = re.compile(
+    rf"""\{{\#.*?(?:\#\}}|\Z)
+       | \{{%[-+]?\s*raw\s*[-+]?%\}}.*?(?:\{{%[-+]?\s*endraw|\Z)
+       | \{{\{{(?P<printed>(?:{_STRING}|(?!\}}\}}).)*+)
+       | \{{%(?P<statement>(?:{_STRING}|(?!%\}}).)*+)""",
+    re.VERBOSE | re.DOTALL,
+)
+_TOKEN = re.compile(rf"{_STRING}|\w+|[=!<>]=|\S", re.DOTALL)
+_KEYWORDS = frozenset(("and", "or", "not", "in", "is", "if", "else", "recursive"))
+_BUILT_IN = frozenset(
+    ("true", "false", "none", "True", "False", "None", "loop", "self", "caller", "varargs", "kwargs", "range", "dict")
+)
+_GUARDS = frozenset(("if", "elif", "or", "is", "default", "d"))
+# The statements that read names, and the token up to which each defines them instead.
+_READING = {"if": None, "elif": None, "for": "in", "set": "="}
+
+
+class Uses(NamedTuple):
+    """`free` is where each name from outside stands. `guarded` are those that some tag tests."""
+
+    free: list[tuple[str, Span]]
+    guarded: set[str]
+    # Each `{{#…#}}`, which Jinja cannot parse.
+    foreign: list[Span]
+
+
+def scan(template: str) -> Uses:
+    uses = Uses([], set(), [])
+    defined: set[str] = set()
+    for tag in _TAG.finditer(template):
+        if not tag.lastgroup:
+            continue
+        if tag.lastgroup == "printed" and tag["printed"].startswith("#"):
+            uses.foreign.append((tag.start(), min(tag.end() + 2, len(template))))
+            continue
+        tokens = [each for each in _TOKEN.finditer(template, *tag.span(tag.lastgroup)) if each[0] not in ("-", "+")]
+        words = [token[0] for token in tokens]
+        first = _first_read(words) if tag.lastgroup == "statement" else 0
+        defined.update(words[1:first])
+        read = [tokens[index] for index in range(first, len(words)) if _is_variable(words, index)]
+        uses.free.extend((token[0], token.span()) for token in read)
+        if not _GUARDS.isdisjoint(words):
+            uses.guarded.update(token[0] for token in read)
+    return uses._replace(free=[(name, span) for name, span in uses.free if name not in defined])
+
+
+def _first_read(words: list[str]) -> int:
+    """Where a statement stops defining names and begins to read them."""
+    if not words or words[0] not in _READING:
+        return len(words)
+    divider = _READING[words[0]]
+    return 1 if divider is None else words.index(divider) + 1 if divider in words else len(words)
+
+
+def _is_variable(words: list[str], index: int) -> bool:
+    """Rather than an attribute, a filter, a test, a function or the name of an argument."""
+    word, before = words[index], words[max(index - 2, 0) : index]
+    if not word.isidentifier() or word in _KEYWORDS or word in _BUILT_IN or before == ["is", "not"]:
+        return False
+    return before[-1:] not in (["."], ["|"], ["is"]) and words[index + 1 : index + 2] not in (["("], ["="])
