@@ -270,6 +270,9 @@ def test_unread_inputs_and_templates():
         ("id: '1003'", "id: 1003", "1003"),
         ("['1003', body]", "[1003, body]", "1003"),
         ("sourceHandle: '1'", "sourceHandle: true", "true"),
+        ("{id: '2', name", "{id: 2, name", "2"),
+        ("{source: '1003', sourceHandle: source", "{source: 1003, sourceHandle: source", "1003"),
+        ("operation: append", "operation: push", "push"),
         ("version: 0.3.1", "version: 0.3", "0.3"),
         ("0b6f3c1e-52d4-4a8e-9c37-e1f0a9d2b845", "questions-id", "questions-id"),
         ("error_strategy: fail-branch", "error_strategy: fail_branch", "fail_branch"),
@@ -278,3 +281,28 @@ def test_unread_inputs_and_templates():
 def test_an_ill_typed_field_is_the_only_finding(right, wrong, shown):
     text = (EXAMPLES / "clean/support.dify.yml").read_text().replace(right, wrong)
     assert [(each.rule, underlined(text, each)) for each in findings(text)] == [("schema-violation", shown)]
+
+
+def test_a_string_left_open_hides_the_nodes_that_it_swallows():
+    text = """
+    app: {mode: advanced-chat}
+    workflow:
+      graph:
+        edges:
+        - {source: s, target: a}
+        - {source: a, target: b}
+        nodes:
+        - id: s
+          data: {type: start}
+        - id: a
+          data:
+            type: answer
+            answer: "one
+              two
+        - id: b
+          data:
+            type: answer
+            answer: "three
+              four"
+    """
+    assert [mark.split(":")[0] for mark in marks(text)] == ["syntax-error"]

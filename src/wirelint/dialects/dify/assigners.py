@@ -65,8 +65,8 @@ class Assigner:
             advice = f"give it a {wanted}, or use `over-write` with a variable that holds the new value"
             self._references.report(Fault("type-mismatch", At(item, "input_type"), summary, advice))
             target = ANY
-        elif not target.kinds & _TARGETS.get(operation, ANY).kinds:
-            target = ANY  # The target is at fault, and the value may be right.
+        elif self._step.is_doubtful or not target.kinds & _TARGETS.get(operation, ANY).kinds:
+            target = ANY  # The fault lies elsewhere, and the value may be right.
         shape = target.element() if operation == "append" else target
         for at in places(item, "value", list) if given == "variable" else ():
             subject = f"this {quote(operation)} in {self._step.node.label}"

@@ -49,7 +49,8 @@ class Router:
         if self._step.type == "loop-end":
             node.may_stop = True
             return
-        for handle in self._handles or ([] if self._routed else [DEFAULT]):
+        handles = () if self._step.is_doubtful else self._handles
+        for handle in handles or ([] if self._routed else [DEFAULT]):
             if handle not in self._routed:
                 self._graph.edges.append(edge := Edge(node, self._graph.end))
                 self._describe(edge, handle)
