@@ -183,7 +183,7 @@ def test_iteration_scope():
     assert message(iterating(after=A)).startswith("`A` runs inside `I`")
     assert message(iterating("{{#z.answer#}}")).startswith("`Z` runs after `A`")
     assert message(iterating(after="{{#i.output#}}", edges="s>i s>z m>a")).startswith("`I` does not run before `Z`")
-    assert marks(iterating(result="a.txt")) == ['unresolved-reference: "txt"']
+    assert marks(iterating(result="a.txt")) == ["unresolved-reference: txt"]
     assert rules(iterating(items="sys.query")) == ["type-mismatch"]
 
 
@@ -216,7 +216,7 @@ def looping(edges, until=(), after="", **body):
 def test_loops():
     count = assign("l.n", "+=", 1)
     assert marks(looping("m>a>b", ["l.n", "b.text"], "{{#l.n#}} {{#l.loop_round#}}", a=count, b=llm("{{#l.n#}}"))) == []
-    assert marks(looping("m>a", a=assign("l.m", "+=", 1))) == ['unresolved-reference: "m"']
+    assert marks(looping("m>a", a=assign("l.m", "+=", 1))) == ["unresolved-reference: m"]
     assert message(looping("m>a m>b", a=count, b=count)).startswith(
         "`A` and `B` can run at the same time, and both write `L.n`"
     )
@@ -230,7 +230,7 @@ def assigning(edges, **nodes):
 
 def test_assigners_race_only_when_both_can_run_unordered():
     note = assign("conversation.notes", "append", "sys.query")
-    assert marks(assigning(BOTH, a=note, b=note)) == ['output-collision: "notes"']
+    assert marks(assigning(BOTH, a=note, b=note)) == ["output-collision: notes"]
     assert marks(assigning("s>a>b>r", a=note, b=note)) == []
     assert marks(assigning(EITHER, g=gate(), a=note, b=note)) == []
     assert marks(assigning(BOTH, a=note, b=assign("conversation.turns", "+=", 1))) == []
@@ -238,7 +238,7 @@ def test_assigners_race_only_when_both_can_run_unordered():
 
 def test_a_value_is_lost_only_if_no_later_turn_can_read_it():
     topic = assign("conversation.topic", "over-write", "sys.query")
-    assert marks(assigning("s>a>b>r", a=topic, b=topic)) == ['warning output-collision: "topic"']
+    assert marks(assigning("s>a>b>r", a=topic, b=topic)) == ["warning output-collision: topic"]
     assert marks(assigning("s>a>g g:true>b>r", g=gate(), a=topic, b=topic)) == []
     assert marks(assigning("s>a>l>b>r", a=topic, l=loop("c"), **inside("l", c=topic), b=topic)) == []
 
@@ -278,7 +278,7 @@ def test_operations_suit_their_variables(target, operation, value, is_right):
 
 
 def test_an_undeclared_target():
-    assert marks(assigning("s>a>r", a=assign("conversation.topik", "clear"))) == ['unresolved-reference: "topik"']
+    assert marks(assigning("s>a>r", a=assign("conversation.topik", "clear"))) == ["unresolved-reference: topik"]
 
 
 def test_ends_that_share_a_name():

@@ -83,7 +83,7 @@ def beside_the_answer(data):
 
 @pytest.mark.parametrize("make", SWITCHED)
 def test_only_live_fields_are_read(make):
-    assert [mark.replace('"', "") for mark in marks(beside_the_answer(make(True)))] == ["unresolved-reference: gone"]
+    assert marks(beside_the_answer(make(True))) == ["unresolved-reference: gone"]
     assert marks(beside_the_answer(make(False))) == []
 
 
@@ -112,7 +112,7 @@ def test_only_live_fields_are_read(make):
     ],
 )
 def test_a_deleted_node_is_an_error_whoever_reads_it(data):
-    assert [mark.replace('"', "") for mark in marks(beside_the_answer(data))] == ["unresolved-reference: gone"]
+    assert marks(beside_the_answer(data)) == ["unresolved-reference: gone"]
 
 
 SCHEMA = {"schema": {"type": "object", "properties": {"city": {"type": "string"}}}}
@@ -187,7 +187,7 @@ def test_each_step_keeps_its_place():
         [report.source.documents[0].span(ref.step_at(step)) for step in range(3)] for ref in report.facts[0].readings
     ]
     assert [[text[slice(*span)] for span in each] for each in spans] == [
-        ['"s"', '"doc"', '"name"'],
+        ["s", "doc", "name"],
         ["s", "doc", "size"],
     ]
 
@@ -298,7 +298,7 @@ def test_a_string_left_open_hides_the_nodes_that_it_swallows():
           data:
             type: answer
             answer: "one
-              two
+              note: two: lines
         - id: b
           data:
             type: answer

@@ -65,7 +65,7 @@ def escaping_writes(step: Step, body: Graph) -> Iterator[Operation]:
     for child in body.nodes:
         for write in child.operations:
             if isinstance(write, Write) and _outlives(write, step):
-                child.is_concurrent = is_parallel and not step.is_doubtful
+                child.concurrent_in = step.node if is_parallel and not step.is_doubtful else None
                 repeated.setdefault((write.space, write.path), write)
     for (space, path), write in repeated.items():
         # The body may read the value before, and its own on the next round, so neither is lost.

@@ -1,13 +1,13 @@
 """Dify's references: the selector `[node, output, …]`, and `{{#node.output#}}` in text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from wirelint.dialects.dify.fields import places
 from wirelint.dialects.dify.steps import Step
 from wirelint.dialects.dify.variables import LOOP_VARIABLES, NODES
-from wirelint.model.expressions import TOLERATED, Apply, Expression, Known, Need, Ref
+from wirelint.model.expressions import TOLERATED, Apply, Expression, Known, ListedRef, Need, Ref
 from wirelint.model.findings import Fault
 from wirelint.model.paths import ParsedPath, Space
 from wirelint.model.shapes import ANY
@@ -23,6 +23,8 @@ _TEMPLATE = re.compile(r"\{\{#([A-Za-z0-9_]{1,50}(?:\.[A-Za-z_][A-Za-z0-9_]{0,29
 # Also what was meant as a reference: with spaces, a lost `#`, or a name that the engine does not match.
 _ATTEMPT = re.compile(r"\{\{ {0,4}(#?) {0,4}([^\s.#{}]{1,100})\.[^\n#{}]{1,400}(#?) {0,4}\}\}")
 _SEGMENT = re.compile(r"[^.]+")
+# Makes a read of some of the steps of a written path.
+_Part = Callable[[Space, slice, Need], Ref]
 
 
 class Names(NamedTuple):
@@ -71,15 +73,16 @@ class References:
             advice = "write `[<node id>, <output>]`, with one item for each part"
             self.report(Fault("invalid-path", at, "this selector stops before it names a variable", advice))
             return Known(ANY, at)
-        return self._read(items, [At(items, index) for index in range(len(items))], at, need)
+        return self._read(items, _of_selector(at), need)
 
     def template(self, at: At, need: Need = GOES_WRONG) -> list[Expression]:
         reads = []
         for attempt in _ATTEMPT.finditer(at.value):
             whole = at.within(*attempt.span())
             if match := _TEMPLATE.fullmatch(attempt[0]):
-                spots = [whole.within(*each.span()) for each in _SEGMENT.finditer(attempt[0], *match.span(1))]
-                reads.append(self._read(match[1].split("."), spots, whole.within(*match.span(1)), need))
+                reads.append(
+                    self._read(match[1].split("."), _of_template(match[1], whole.within(*match.span(1))), need)
+                )
             elif (attempt[1] or attempt[3]) and self._is_known(attempt[2]):
                 advice = "write `{{#id.name#}}` without spaces, in ASCII letters, digits and `_`;"
                 advice += " a name has at most 30 of them, and no digit first"
@@ -89,22 +92,27 @@ class References:
     def _is_known(self, name: str) -> bool:
         return name in self._names.steps or name in self._names.pseudo_nodes
 
-    def _read(self, path: Sequence[str], spots: Sequence[At], at: At, need: Need) -> Expression:
+    def _read(self, path: Sequence[str], part: _Part, need: Need) -> Expression:
         need = TOLERATED if self._step.is_doubtful else need
         if space := self._names.pseudo_nodes.get(path[0]):
-            return _ref(space, path[1:], spots[1:], at, need)
+            return part(space, slice(1, None), need)
         source = self._names.steps.get(path[0])
-        if source and source.type == "start" and path[1].partition(".")[0] == "sys":
-            # The start node repeats the system variables.
-            if path[1] != "sys":
-                path = [path[0], "sys", path[1].removeprefix("sys."), *path[2:]]
-                spots = [*spots[:2], spots[1].within(4, len(spots[1].value)), *spots[2:]]
-            reads = [_ref(NODES, path[:1], spots[:1], at, need), self._read(path[1:], spots[1:], at, need)]
-            return Apply(reads, lambda _, shape: shape, at)
-        return _ref(LOOP_VARIABLES if path[0] in self.loops else NODES, path, spots, at, need)
+        if not source or source.type != "start" or path[1].partition(".")[0] != "sys":
+            return part(LOOP_VARIABLES if path[0] in self.loops else NODES, slice(None), need)
+        # The start node repeats the system variables, under names such as `sys.query`.
+        system, start = self._names.pseudo_nodes["sys"], part(NODES, slice(1), need)
+        if path[1] == "sys":
+            return Apply([start, part(system, slice(2, None), need)], lambda _, shape: shape, start.at)
+        name_at = part(NODES, slice(1, 2), need).step_at(0)
+        variable = Ref(system, ParsedPath((path[1][len("sys.") :],), ((len("sys."), len(path[1])),)), name_at, need)
+        return Apply([start, variable], lambda _, shape: shape if len(path) == 2 else ANY, start.at)
 
 
-def _ref(space: Space, path: Sequence[str], spots: Sequence[At], at: At, need: Need) -> Ref:
-    reference = Ref(space, ParsedPath(tuple(path), ()), at, need)
-    reference.places = spots
-    return reference
+def _of_selector(at: At) -> _Part:
+    names = [At(at.value, index) for index in range(len(at.value))]
+    return lambda space, steps, need: ListedRef(space, names[steps], at, need)
+
+
+def _of_template(dotted: str, at: At) -> _Part:
+    names, spans = tuple(dotted.split(".")), tuple(each.span() for each in _SEGMENT.finditer(dotted))
+    return lambda space, steps, need: Ref(space, ParsedPath(names[steps], spans[steps]), at, need)

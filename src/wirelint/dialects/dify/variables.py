@@ -10,7 +10,9 @@ from wirelint.model.paths import Sharing, Space
 from wirelint.model.shapes import NUMBER, STRING, Shape, record_of
 from wirelint.syntax.document import At, Object
 
-NODES = Space("node", supply="remove the reference")
+NODES = Space(
+    "node", supply="remove the reference", ensure="list it in the node's `default_value`, or use a fail branch"
+)
 # What a loop's body sees as `[loop id, name]`. Unlike the outputs of a node, it can be assigned.
 LOOP_VARIABLES = Space("loop", Sharing.REUSED)
 ENVIRONMENT = Space("environment variable", supply="declare it in `environment_variables`")
