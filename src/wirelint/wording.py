@@ -1,6 +1,6 @@
 """How messages spell users' names, and how they find the name that was meant."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 6
@@ -25,9 +25,15 @@ def join_words(words: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
-def quote_all(names: Collection[object], conjunction: str = "and") -> str:
+def quote_titled(name: object, titles: Mapping[str, str] | None) -> str:
+    """An id that the user may have to type, with the title that they know it by."""
+    title = titles.get(str(name)) if titles else None
+    return f"{quote(name)} for {quote(title)}" if title else quote(name)
+
+
+def quote_all(names: Collection[object], conjunction: str = "and", titles: Mapping[str, str] | None = None) -> str:
     """A few of the names, as in "`a`, `b` and 3 more"."""
-    shown = [quote(name) for name, _ in zip(names, range(_LONGEST_LIST), strict=False)]
+    shown = [quote_titled(name, titles) for name, _ in zip(names, range(_LONGEST_LIST), strict=False)]
     if len(names) > len(shown):
         shown.append(f"{len(names) - len(shown)} more")
     return join_words(shown, conjunction)
@@ -70,15 +76,22 @@ class Advice(str):
     choices: Collection[str]
 
 
-def did_you_mean(meant: str, choices: Collection[str] = ()) -> str:
-    return _advice(f"did you mean {quote(meant)}?", meant, choices or (meant,))
+def did_you_mean(meant: str, choices: Collection[str] = (), titles: Mapping[str, str] | None = None) -> str:
+    return _advice(f"did you mean {quote_titled(meant, titles)}?", meant, choices or (meant,))
 
 
-def suggest(name: str, known: Collection[str], otherwise: str = "", *, are_listed: bool = True) -> str:
+def suggest(
+    name: str,
+    known: Collection[str],
+    otherwise: str = "",
+    titles: Mapping[str, str] | None = None,
+    *,
+    are_listed: bool = True,
+) -> str:
     """For an unknown name: the nearest known one, else the choices if they `are_listed`, and `otherwise`."""
     if meant := nearest(name, known):
-        return did_you_mean(meant, known)
-    ways = [f"use {quote_all(known, 'or')}" if known and are_listed else "", otherwise]
+        return did_you_mean(meant, known, titles)
+    ways = [f"use {quote_all(known, 'or', titles)}" if known and are_listed else "", otherwise]
     return _advice(", or ".join(filter(None, ways)), None, known)
 
 

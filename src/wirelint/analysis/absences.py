@@ -10,7 +10,7 @@ from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space
 from wirelint.model.shapes import Field, Gap, Kind, Shape
 from wirelint.model.workflow import Edge, Node
-from wirelint.wording import join_words, quote
+from wirelint.wording import join_words
 
 _LONGEST_HISTORY = 64
 
@@ -22,6 +22,7 @@ class Cause(Enum):
     ITSELF = "the reader makes the write"
     LATER = "the write comes after the read"
     UNORDERED = "no route leads from the write to the read"
+    OTHER_OUTCOME = "only the write on another edge of the node has it"
     INSIDE = "the write is private to a subflow"
 
 
@@ -70,16 +71,33 @@ def _explain(
 ) -> Absence | None:
     position, holder, reader = len(reading.trail) - 1, reading.trail[-1].shape, reading.node
     if culprit := overwriter(ref, reading.trail, facts):
+        if facts.writings[culprit].edge and not facts.order_is_known(reader):
+            return None  # An edge that could not be read may bring the value by another route.
         return Absence(Cause.OVERWRITTEN, position, holder, culprit)
     if not isinstance(ref.path[position], str) or not holder.kinds & Kind.OBJECT:
         return Absence(Cause.WRONG_KIND, position, holder)
     elsewhere = writers.get((ref.space, ref.path[: position + 1]))
     if not elsewhere:
+        for write in writers.get((ref.space, ref.path[:position]), ()):
+            writing = facts.writings[write]
+            is_sibling = any(facts.writings[each].node is writing.node for each in reading.trail[-1].writes)
+            if writing.edge and is_sibling and writing.field.shape.fields.get(str(ref.path[position])):
+                return Absence(Cause.OTHER_OUTCOME, position, holder, write) if facts.order_is_known(reader) else None
         return Absence(Cause.NOWHERE, position, holder)
-    if not facts.order_is_known(reader) or any(facts.writings[write].node in facts.dead for write in elsewhere):
+    if not facts.order_is_known(reader) or any(_is_an_error(facts.writings[write].node, facts) for write in elsewhere):
         return None
+    around = {facts.control_of(node) for node in facts.outwards(reader)}
+    elsewhere = [each for each in elsewhere if facts.control_of(facts.writings[each].node) in around] or elsewhere
     write = next((each for each in elsewhere if facts.writings[each].node is not reader), elsewhere[0])
     return Absence(_relation(facts.writings[write].node, reader, facts), position, holder, write)
+
+
+def _is_an_error(writer: Node, facts: Facts) -> bool:
+    """Whether it never runs, and that is reported as an error already."""
+    if writer not in facts.dead:
+        return False
+    control = facts.control_of(writer)
+    return not (control.graph.rules.tolerates_orphans and control.is_reliable) or writer in control.held_up
 
 
 def _relation(writer: Node, reader: Node, facts: Facts) -> Cause:
@@ -111,9 +129,8 @@ def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
     return suspect
 
 
-def name_route(gap: Gap, field: Field, facts: Facts) -> tuple[str, Edge]:
-    """A route that lacks the field, as in "when `gate` takes `no`", and the edge that decides it."""
-    writers = [facts.writings[write].node for write in field.writes]
+def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:
+    """A route that lacks what the writers give, as in "when `gate` takes `no`", and the edge that decides it."""
     arrival = gap.route[0]
     control = facts.control_of(arrival.source)
     is_loop_head = any(edge.target is arrival.target for edge in control.back_edges)
@@ -127,8 +144,7 @@ def name_route(gap: Gap, field: Field, facts: Facts) -> tuple[str, Edge]:
     choices = gap.route if len(gap.route) > 1 else _deciding_choice(arrival, writers, facts)
     if not choices:
         return f"when {arrival.target.label} is reached from {arrival.source.label}", arrival
-    occasions = (edge.occasion or f"{edge.source.label} takes {quote(edge.label)}" for edge in choices[-3:])
-    return f"when {join_words(occasions)}", choices[-1]
+    return "when " + join_words(edge.when for edge in choices[-3:]), choices[-1]
 
 
 def _deciding_choice(edge: Edge, writers: list[Node], facts: Facts) -> tuple[Edge, ...]:

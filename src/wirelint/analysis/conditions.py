@@ -7,6 +7,7 @@ join can mix both, so the question is whether the reader's condition implies the
 from collections.abc import Iterable
 
 from wirelint.analysis.control import Control
+from wirelint.model.operations import Write
 from wirelint.model.workflow import Edge, Node
 
 Condition = int
@@ -42,6 +43,17 @@ class Conditions:
 
     def of_edge(self, edge: Edge) -> Condition:
         return self.both(self.of_node(edge.source), self._picks_of(edge.source)[edge.label])
+
+    def of_write(self, write: Write, node: Node, edge: Edge | None) -> Condition:
+        """When the write is made, and is not at once replaced on the edge by which its node is left."""
+        if edge:
+            return self.of_edge(edge)
+        condition = self.of_node(node)
+        for leaving in self._control.outgoing[node]:
+            others = (each for each in leaving.operations if isinstance(each, Write))
+            if any(other.space is write.space and other.path == write.path for other in others):
+                condition = self.without(condition, self.of_edge(leaving))
+        return condition
 
     def on_arrival(self, node: Node) -> Condition:
         """The node's condition, given that the loops which it waits for have made their last round."""
@@ -88,6 +100,15 @@ class Conditions:
             taken = (edge for edge in self._control.outgoing[node] if edge.label == label)
             route.append(next(taken, None) or Edge(node, self._control.graph.end, label))
         return tuple(route)
+
+    def route_lacking(self, written: Condition, node: Node) -> tuple[Edge, ...]:
+        """The choices of a run that reaches the node without meeting the condition, if there is one."""
+        if not (lacking := self.without(self.on_arrival(node), written)):
+            return ()
+        # Name only the choices that skip the writers, where those are enough.
+        route = self.example(lacking) or (self._control.forward_into(node)[0],)
+        skipping = (edge for edge in route if not self.both(self.of_edge(edge), written))
+        return tuple(skipping)[:1] or route
 
     def _holds(self, condition: Condition, values: dict[int, bool]) -> bool:
         while condition > ALWAYS:

@@ -72,6 +72,18 @@ class Control:
         return pairs
 
     @cached_property
+    def held_up(self) -> dict[Node, Node]:
+        """For each unreachable node that leads into the reachable ones, a node that waits for it."""
+        waiting: dict[Node, Node] = {}
+        for node in self.order:
+            pending = self.predecessors(node) if node is not self.graph.end else []
+            for source in pending:
+                if source not in self.rank and source not in waiting:
+                    waiting[source] = node
+                    pending += self.predecessors(source)
+        return waiting
+
+    @cached_property
     def stages(self) -> list[list[Node]]:
         """The nodes that can run, in order, with those of one loop together."""
         if not self.back_edges:

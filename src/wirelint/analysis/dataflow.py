@@ -6,8 +6,9 @@ from itertools import pairwise
 from wirelint.analysis import access
 from wirelint.analysis.control import Control
 from wirelint.analysis.facts import Facts, Store, Writing
+from wirelint.analysis.fallbacks import gap_of
 from wirelint.analysis.joins import Arrival, join, join_alternatives
-from wirelint.model.expressions import Apply, Expect, Expression, Items, Known, Literal, Record, Ref, Subflow
+from wirelint.model.expressions import Apply, Expect, Expression, FirstOf, Items, Known, Literal, Record, Ref, Subflow
 from wirelint.model.operations import Assume, Bind, Operation, Touch, Write
 from wirelint.model.shapes import (
     ANY,
@@ -20,7 +21,7 @@ from wirelint.model.shapes import (
     object_of,
     scalar_shape,
 )
-from wirelint.model.unions import Joiner, same_field, tuple_of
+from wirelint.model.unions import Joiner, same_field, tuple_of, union
 from wirelint.model.workflow import Edge, Graph, Node, Workflow
 
 # In a loop: after this many rounds, changes below a small depth become unknown; after the last, all do.
@@ -167,7 +168,7 @@ class _Frame:
             case Known():
                 return expression.shape
             case Record():
-                fields = {name: Field(self.evaluate(value)) for name, (_, value) in expression.entries.items()}
+                fields = {name: self._member(value) for name, (_, value) in expression.entries.items()}
                 return clipped(object_of(fields, is_open=expression.is_open), MAX_SHAPE_DEPTH)
             case Items():
                 return clipped(tuple_of([self.evaluate(item) for item in expression.items]), MAX_SHAPE_DEPTH)
@@ -178,11 +179,17 @@ class _Frame:
                 arguments = [self.evaluate(argument) for argument in expression.arguments]
                 result = expression.result
                 shape = result if isinstance(result, Shape) else result(*arguments)
+            case FirstOf():
+                shape = union([self.evaluate(option) for option in expression.options] or [ANY])
             case Subflow():
                 run = _GraphRun(self._facts, expression.graph, self.bound, is_dead=self._node in self._facts.dead)
                 shape = run.run(self.store).evaluate(expression.result)
         self._facts.results[expression] = shape
         return shape
+
+    def _member(self, value: Expression) -> Field:
+        shape = self.evaluate(value)
+        return Field(shape, gap=gap_of(value, self._facts) if isinstance(value, FirstOf) else None)
 
     def _inspect(self, expression: Expression) -> None:
         """Evaluate for the reads alone, which saves building a shape that nobody wants."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from wirelint.analysis.conditions import Conditions
 from wirelint.analysis.control import Control
-from wirelint.model.expressions import Apply, Expect, Ref, Subflow
+from wirelint.model.expressions import Apply, Expect, FirstOf, Ref, Subflow
 from wirelint.model.operations import Write
 from wirelint.model.paths import Space
 from wirelint.model.shapes import Field, Shape
@@ -46,7 +46,7 @@ class Facts:
         self.scopes: dict[Node | Ref, tuple[Store, Store]] = {}
         # In the order in which they first ran.
         self.writings: dict[Write, Writing] = {}
-        self.results: dict[Apply | Subflow, Shape] = {}
+        self.results: dict[Apply | FirstOf | Subflow, Shape] = {}
         self.expectations: dict[Expect, Node] = {}
         # What nodes of unknown interface may have read.
         self.exposed: dict[tuple[Node, Space], Field] = {}
@@ -84,10 +84,13 @@ class Facts:
 
     def reader(self, node: Node) -> str:
         """How messages name a node that reads. The end reads for the workflow's outputs."""
-        return "the workflow's output" if node is self.control_of(node).graph.end else node.label
+        return "the workflow's output" if self._is_nameless_end(node) else node.label
 
     def moment(self, node: Node) -> str:
-        return "the run ends" if node is self.control_of(node).graph.end else f"{node.label} runs"
+        return "the run ends" if self._is_nameless_end(node) else f"{node.label} runs"
+
+    def _is_nameless_end(self, node: Node) -> bool:
+        return node is self.control_of(node).graph.end and not node.title
 
     @cached_property
     def _control_by_node(self) -> dict[Node, Control]:

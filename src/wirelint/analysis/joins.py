@@ -65,10 +65,20 @@ class _ParallelJoin:
             return Field(self._objects([field.shape for field in present]))
         history = self._history(present)
         visible = self._visible(history)
-        shape = union(self._writings[write].field.shape for write in visible)
+        shape = self._either_outcome(visible) or union(self._writings[write].field.shape for write in visible)
         is_certain = everywhere and not any(field.gap for field in present)
         gap = None if is_certain else self._gap(history)
         return Field(shape, tuple(visible), gap, present[0].description)
+
+    def _either_outcome(self, visible: list[Write]) -> Shape | None:
+        """Where one node left a value for each way that it can end, a member that only some have may be absent."""
+        writings = [self._writings[write] for write in visible]
+        taken = {writing.edge.label for writing in writings if writing.edge}
+        if not taken or len({writing.node for writing in writings}) > 1:
+            return None
+        others = [edge for edge in self._control.outgoing[writings[0].node] if edge.label not in taken]
+        options = [(each.field.shape, Gap((each.edge,) if each.edge else tuple(others[:1]))) for each in writings]
+        return Joiner().shapes(options, MAX_SHAPE_DEPTH)
 
     def _objects(self, shapes: list[Shape]) -> Shape:
         """Nobody wrote these as a whole: each arm added its own fields."""
@@ -92,7 +102,7 @@ class _ParallelJoin:
             node, edge, _, replaced, _ = self._writings[write]
             history[write] = NEVER
             if self._control.precedes(node, self._node):
-                history[write] = self._conditions.of_edge(edge) if edge else self._conditions.of_node(node)
+                history[write] = self._conditions.of_write(write, node, edge)
                 if replaced and self._conditions.without(self._here, history[write]):
                     pending += replaced.writes
         return history
@@ -118,11 +128,7 @@ class _ParallelJoin:
 
     def _gap(self, history: dict[Write, Condition]) -> Gap | None:
         conditions = self._conditions
-        written = conditions.any_of(history.values())
-        if lacking := conditions.without(self._here, written):
-            # Name only the choices that skip the writers, where those are enough.
-            route = conditions.example(lacking) or (self._control.forward_into(self._node)[0],)
-            skipping = (edge for edge in route if not conditions.both(conditions.of_edge(edge), written))
-            return Gap(tuple(skipping)[:1] or route)
+        if route := conditions.route_lacking(conditions.any_of(history.values()), self._node):
+            return Gap(route)
         firmly = conditions.any_of(when for write, when in history.items() if not write.optional)
         return Gap() if conditions.without(self._here, firmly) else None

@@ -1,12 +1,13 @@
 """Dialects describe: each recognises its files, names its schema, and lowers a document to the one model."""
 
-from wirelint.dialects import akd, flow, pflow, pilot, wf
+from wirelint.dialects import akd, dify, flow, pflow, pilot, wf
 from wirelint.dialects.dialect import Dialect
 
 # The more specific come first.
 DIALECTS: dict[str, Dialect] = {
     each.name: each
     for each in (
+        dify.DIALECT,
         wf.DIALECT,
         pilot.DIALECT,
         pflow.DIALECT,

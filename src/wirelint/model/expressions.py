@@ -124,6 +124,16 @@ class Apply:
         self.at = at
 
 
+class FirstOf:
+    """The first of the options that is present. As an entry of a record, it is absent when they all are."""
+
+    __slots__ = ("at", "options")
+
+    def __init__(self, options: Sequence[Ref], at: At) -> None:
+        self.options = options
+        self.at = at
+
+
 class Subflow:
     """Runs a graph on a private copy of the store, and is the `result` read at its end."""
 
@@ -179,4 +189,4 @@ class Expect:
         self.at: At = value.at
 
 
-Expression = Ref | Literal | Known | Record | Items | Apply | Subflow | Expect
+Expression = Ref | Literal | Known | Record | Items | Apply | FirstOf | Subflow | Expect

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from wirelint.model.paths import spell
 from wirelint.wording import quote
 
 if TYPE_CHECKING:
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
 
     from wirelint.model.findings import Fault, Severity
     from wirelint.model.operations import Operation
-    from wirelint.model.paths import Space, Step
+    from wirelint.model.paths import Path, Space, Step
     from wirelint.model.shapes import Field, Shape
     from wirelint.syntax.document import At
 
@@ -35,6 +37,7 @@ class Node:
         "outcomes",
         "outputs",
         "subflows",
+        "title",
         "type",
         "unlisted_type_at",
     )
@@ -43,6 +46,8 @@ class Node:
         self.id = id
         self.at = at
         self.type = type
+        # What users know it by, where that is not its id.
+        self.title = ""
         self.operations: list[Operation] = []
         self.subflows: Sequence[Graph] = ()
         # Where edges, routes and the like name it.
@@ -67,7 +72,7 @@ class Node:
     @property
     def label(self) -> str:
         """How messages name it."""
-        return quote(self.id)
+        return quote(self.title or self.id)
 
 
 class Edge:
@@ -91,6 +96,10 @@ class Edge:
         self.failure = False
         # When it is taken, as in "`each` has no items", where its label does not say enough.
         self.occasion = ""
+
+    @property
+    def when(self) -> str:
+        return self.occasion or f"{self.source.label} takes {quote(self.label)}"
 
 
 class Dangling(NamedTuple):
@@ -120,6 +129,8 @@ class GraphRules(NamedTuple):
     rejects_idle_edges: bool = False
     # How to make one node run before another.
     order_advice: str = "add a route from {earlier} to {later}"
+    # Whether it runs with unreachable nodes. A node then waits for ever for an edge from one of them.
+    tolerates_orphans: bool = False
 
 
 class Graph:
@@ -148,6 +159,9 @@ class Conventions(NamedTuple):
     # What the engine makes of a step that the value does not have, as by parsing text or ignoring case.
     fallback: Callable[[Shape, Step], Field | None] | None = None
     wildcard_enters_objects: bool = True
+    # What to do, in this dialect, about a value that some routes lack; and for an item, if paths have no index.
+    gap_advice: str = "supply it on that route too, or read it only where it is certain"
+    item_advice: str = ""
 
 
 class Workflow:
@@ -165,6 +179,18 @@ class Workflow:
         self.known_types: Collection[str] | None = None
         # Names that exist only inside some node, such as an item variable.
         self.local_names: dict[str, Node] = {}
+        # The spaces in which a path begins with a node's id, for messages to show its title there.
+        self.titled_spaces: Collection[Space] = ()
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {node.id: node.title for node in self.nodes() if node.title}
+
+    def spell(self, space: Space, path: Path) -> str:
+        """A path as messages show it."""
+        if space not in self.titled_spaces or not path or path[0] not in self.titles:
+            return spell(path)
+        return self.titles[str(path[0])] + spell(("_", *path[1:]))[1:]
 
     def graphs(self) -> Iterator[Graph]:
         pending = [self.graph]

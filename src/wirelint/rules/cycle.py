@@ -43,7 +43,7 @@ from wirelint.wording import quote_all
 def check(facts: Facts) -> Iterator[Fault]:
     for edge, loop in facts.derive(forbidden_loops).items():
         rules = facts.control_of(edge.source).graph.rules
-        summary = f"this edge closes a loop through {quote_all([node.id for node in loop])}"
+        summary = f"this edge closes a loop through {quote_all([node.title or node.id for node in loop])}"
         if rules.loops is Loops.FORBIDDEN:
             summary, advice = f"{summary}, and this engine runs no loops", "remove an edge of the loop"
         else:

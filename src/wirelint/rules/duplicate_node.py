@@ -25,6 +25,7 @@ from collections.abc import Iterator
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
 from wirelint.rules.rule import Rule
+from wirelint.wording import quote
 
 
 def check(facts: Facts) -> Iterator[Fault]:
@@ -32,7 +33,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         for node, first in graph.duplicates:
             advice = "give each an `id` of its own" if node.id == node.type else "rename one of them"
             related = ((first.at, "the first"),)
-            yield Fault(RULE.name, node.at, f"two nodes are named {node.label}", advice, None, related, cause=node)
+            yield Fault(RULE.name, node.at, f"two nodes are named {quote(node.id)}", advice, None, related, cause=node)
 
 
 RULE = Rule("duplicate-node", "error", __doc__, check)

@@ -38,7 +38,6 @@ from collections.abc import Iterator
 from wirelint.analysis.absences import name_route
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
-from wirelint.model.paths import spell
 from wirelint.rules.rule import Rule
 from wirelint.wording import quote
 
@@ -50,19 +49,23 @@ def check(facts: Facts) -> Iterator[Fault]:
             continue
         field = reading.trail[position + 1]
         assert field.gap
-        name, at = quote(spell(ref.path[: position + 1])), ref.step_at(position)
+        name, at = quote(facts.workflow.spell(ref.space, ref.path[: position + 1])), ref.step_at(position)
         if not field.gap.route:
             if ref.need.if_optional and not field.gap.doubt:
                 summary = f"{name} is optional, but {facts.reader(reading.node)} cannot do without it"
                 yield Fault(RULE.name, at, summary, ref.space.ensure, ref.need.if_optional)
         elif ref.need.on_some_routes and facts.order_is_known(reading.node):
-            route, edge = name_route(field.gap, field, facts)
-            writers = [facts.writings[write].node for write in field.writes]
-            is_record = [(node.id,) for node in writers] == [ref.path[: position + 1]]
+            writers = [facts.writings[write].node for write in field.writes or reading.trail[position].writes]
+            route, edge = name_route(field.gap, writers, facts)
+            if edge.at and edge.source.outcomes is not None and edge.label not in edge.source.outcomes:
+                continue  # That route is never taken, which is a finding of its own.
+            is_record = {(node.id,) for node in writers} == {ref.path[: position + 1]}
+            if is_record and edge.source in writers:  # It did run, and ended in another way.
+                is_record, name = False, quote(facts.workflow.spell(ref.space, ref.path[: position + 2]))
             summary = f"{name} {'has not run' if is_record else 'is missing'} {route}"
             summary += f", but {facts.reader(reading.node)} reads it"
             related = ((edge.label_at or edge.at or edge.source.at, "this route lacks it"),)
-            advice = "supply it on that route too, or read it only where it is certain"
+            advice = facts.workflow.conventions.gap_advice
             yield Fault(RULE.name, at, summary, advice, ref.need.on_some_routes, related)
 
 

@@ -1,6 +1,7 @@
 """A node in no edge, or one that the start cannot reach.
 
-It never runs. Of several such nodes in a row, only the first is reported.
+It never runs. Of several such nodes in a row, only the first is reported. Where the engine runs the rest
+regardless, this is a warning, unless a node that would run waits for it.
 
 Wrong:
 
@@ -54,7 +55,14 @@ def _orphans(control: Control) -> Iterator[Fault]:
         summary = f"{head.label} never runs: {'the start cannot reach it' if leads_on else 'no edge leads to it'}"
         if len(stranded) > 1:
             summary += f", which strands {count(len(stranded) - 1, 'more node')}"
-        yield Fault(RULE.name, head.at, summary, "connect it, or remove it", cause=stranded)
+        fault = Fault(RULE.name, head.at, summary, "connect it, or remove it", cause=stranded)
+        if not control.graph.rules.tolerates_orphans:
+            yield fault
+        elif waiting := control.held_up.get(head):
+            summary += f", so {waiting.label} waits for it and never runs either"
+            yield fault._replace(summary=summary, related=((waiting.at, "this waits for it"),))
+        else:
+            yield fault._replace(severity="warning")
 
 
 RULE = Rule("orphaned-node", "error", __doc__, check, tag="unnecessary")

@@ -38,7 +38,7 @@ from wirelint.analysis.facts import Facts
 from wirelint.analysis.names import free_keys
 from wirelint.model.findings import Fault, Severity
 from wirelint.model.operations import Claim, Write
-from wirelint.model.paths import Sharing, spell
+from wirelint.model.paths import Sharing
 from wirelint.rules.rule import Rule
 from wirelint.wording import quote, quote_all
 
@@ -65,7 +65,7 @@ def _breaks_a_read(write: Write, facts: Facts) -> bool:
 def _fault(group: list[Collision], facts: Facts) -> Fault:
     earlier, later, clash = group[0]
     first, second = facts.writings[earlier].node, facts.writings[later].node
-    keys = quote_all([spell(collision.later.path) for collision in group])
+    keys = quote_all([facts.workflow.spell(later.space, collision.later.path) for collision in group])
     them = "it" if len(group) == 1 else "them"
     is_input = first is facts.control_of(first).graph.start
     moved = earlier if earlier.name else later
@@ -81,7 +81,8 @@ def _fault(group: list[Collision], facts: Facts) -> Fault:
     elif earlier is later:
         summary = f"{second.label} runs for several items at once, and each writes {keys}"
     elif clash is Clash.RACE and earlier.path != later.path:
-        summary = f"{second.label} writes {keys} while other items write all of {quote(spell(earlier.path))}"
+        whole = quote(facts.workflow.spell(earlier.space, earlier.path))
+        summary = f"{second.label} writes {keys} while other items write all of {whole}"
         advice = "write the whole or its parts, but not both"
     elif first is second:
         summary = f"two outputs of {second.label} go to {keys}"

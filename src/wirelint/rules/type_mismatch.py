@@ -50,7 +50,7 @@ def check(facts: Facts) -> Iterator[Fault]:
 
 def _wrong_shape(misfit: Misfit, facts: Facts) -> Fault:
     value, found, wanted = misfit.value, misfit.found, misfit.wanted
-    source = "this" if not isinstance(value, Ref) or not value.path else quote(spell(value.path))
+    source = quote(facts.workflow.spell(value.space, value.path)) if isinstance(value, Ref) and value.path else "this"
     related: tuple[tuple[At, str], ...] = ()
     if isinstance(value, Ref):
         writes = (

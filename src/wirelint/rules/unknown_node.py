@@ -40,7 +40,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         for dangling in graph.dangling:
             uses.setdefault(dangling.name, []).append(dangling)
         for name, (first, *others) in uses.items():
-            advice = suggest(name, first.known, "add such a node")
+            advice = suggest(name, first.known, "add such a node", facts.workflow.titles)
             related = tuple((other.at, "also named here") for other in others)
             yield Fault(RULE.name, first.at, f"no node here is named {quote(name)}", advice, None, related)
 

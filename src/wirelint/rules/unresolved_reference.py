@@ -29,12 +29,12 @@ from wirelint.analysis.facts import Facts
 from wirelint.model.expressions import Ref
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Write
-from wirelint.model.paths import Sharing, Space, Step, spell
+from wirelint.model.paths import Path, Sharing, Space, Step, spell
 from wirelint.model.shapes import Kind, Shape, describe
 from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
-from wirelint.wording import nearest, quote, quote_all, suggest
+from wirelint.wording import nearest, quote, quote_all, quote_titled, suggest
 
 _WIDEST_SEARCH = 50
 
@@ -49,7 +49,7 @@ def check(facts: Facts) -> Iterator[Fault]:
             summary, advice, note = _about_write(ref, absence, write, reader, facts)
             related = ((write.at, note),)
         elif absence.cause is Cause.WRONG_KIND:
-            summary, advice = _about_kind(ref, absence)
+            summary, advice = _about_kind(ref, absence, facts)
         else:
             summary, advice = _about_name(ref, absence, facts)
         at = ref.step_at(absence.position)
@@ -71,15 +71,25 @@ def _is_collision(absence: Absence, facts: Facts) -> bool:
     return collision is not None and collision.clash is not Clash.REPLACED
 
 
+def _shown(ref: Ref, path: Path, facts: Facts) -> str:
+    return quote(facts.workflow.spell(ref.space, path))
+
+
 def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: Facts) -> tuple[str, str, str]:
-    writer, name = facts.writings[write].node, quote(spell(ref.path[: absence.position + 1]))
+    writer, name = facts.writings[write].node, _shown(ref, ref.path[: absence.position + 1], facts)
     is_record = write.path == (writer.id,)
     subject = writer.label if is_record else f"{name} is written by {writer.label}, which"
     note = "this node" if is_record else "written here"
     if absence.cause is Cause.OVERWRITTEN:
-        advice = _moved(ref, absence) or write.remedy or f"read it before {writer.label}, or have that write elsewhere"
+        advice = (
+            _moved(ref, absence, facts)
+            or write.remedy
+            or f"read it before {writer.label}, or have that write elsewhere"
+        )
         summary = f"{name} is gone by the time {facts.moment(reader)}"
         return summary, advice, write.note or f"{writer.label} replaces it here"
+    if absence.cause is Cause.OTHER_OUTCOME and (edge := facts.writings[write].edge):
+        return f"{name} exists only when {edge.when}", "read it on that route", note
     if absence.cause is Cause.ITSELF:
         return f"{writer.label} reads its own result, before it has one", "read an earlier node instead", note
     if absence.cause is Cause.INSIDE:
@@ -97,13 +107,14 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
     return f"{subject} does not run before {reader.label}", advice, note
 
 
-def _about_kind(ref: Ref, absence: Absence) -> tuple[str, str]:
+def _about_kind(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     step, before = ref.path[absence.position], ref.path[: absence.position]
-    subject = f"{quote(spell(before)) if before else 'the value'} is {describe(absence.holder)}"
+    subject = f"{_shown(ref, before, facts) if before else 'the value'} is {describe(absence.holder)}"
     if not isinstance(step, str):
         return f"{subject}, so it has no items", f"remove {quote(spell([step]))}"
     if absence.holder.kinds & Kind.ARRAY:
-        return f"{subject}, so it has no field {quote(step)}", f"pick an item first, as in {quote(spell([0, step]))}"
+        advice = facts.workflow.conventions.item_advice or f"pick an item first, as in {quote(spell([0, step]))}"
+        return f"{subject}, so it has no field {quote(step)}", advice
     return f"{subject}, so it has no field {quote(step)}", "end the path before it"
 
 
@@ -113,12 +124,13 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
     known: Collection[str] = absence.holder.fields.as_dict()
     if before:
-        summary = f"{quote(spell(before))} has no field {quote(name)}"
-        return summary, _moved(ref, absence) or suggest(name, known) or "it has none, so read something else"
-    advice = _moved(ref, absence)
+        summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
+        return summary, _moved(ref, absence, facts) or suggest(name, known) or "it has none, so read something else"
+    advice = _moved(ref, absence, facts)
+    titles = facts.workflow.titles if ref.space in facts.workflow.titled_spaces else None
     if not advice and (meant := nearest(name, known) or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
-        advice = f"did you mean {quote(meant)}?"
-    choices = f", or use {quote_all(known, 'or')}" if known else ""
+        advice = f"did you mean {quote_titled(meant, titles)}?"
+    choices = f", or use {quote_all(known, 'or', titles)}" if known else ""
     return f"there is no {ref.space.noun} {quote(name)}", advice or f"{ref.space.supply}{choices}"
 
 
@@ -129,7 +141,7 @@ def _written_names(facts: Facts) -> dict[Space, list[str]]:
     return names
 
 
-def _moved(ref: Ref, absence: Absence) -> str | None:
+def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:
     """Advice for a name that does exist, one or two levels further in."""
     name = ref.path[absence.position]
     level: list[tuple[tuple[Step, ...], Shape]] = [((), absence.holder)]
@@ -142,7 +154,7 @@ def _moved(ref: Ref, absence: Absence) -> str | None:
         ]
         for path, shape in reversed(level[-_WIDEST_SEARCH:]):
             if isinstance(name, str) and shape.fields.get(name):
-                return f"did you mean {quote(spell([*ref.path[: absence.position], *path, name]))}?"
+                return f"did you mean {_shown(ref, (*ref.path[: absence.position], *path, name), facts)}?"
     return None
 
 

@@ -26,7 +26,6 @@ from wirelint.analysis.collisions import find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage
 from wirelint.model.findings import Fault
-from wirelint.model.paths import spell
 from wirelint.rules.rule import Rule
 from wirelint.wording import quote
 
@@ -38,7 +37,7 @@ def check(facts: Facts) -> Iterator[Fault]:
     overwritten = {collision.earlier for collision in facts.derive(find_collisions).values()}
     for write in watched:
         if write not in overwritten and not facts.derive(Usage).may_be_read(write):
-            subject = f"the {write.unread} {quote(spell(write.path))}"
+            subject = f"the {write.unread} {quote(facts.workflow.spell(write.space, write.path))}"
             yield Fault(RULE.name, write.at, f"nothing reads {subject}", "use it, or remove it")
 
 

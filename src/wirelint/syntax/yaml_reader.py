@@ -66,6 +66,8 @@ class _Builder:
         self.patches = patches
         self.problems = [patch.problem for patch in patches if patch.problem]
         self.holes = {patch.hole for patch in patches}
+        # The holes whose marks YAML placed. An open string may swallow one, and much else with it.
+        self.placed: set[int] = set()
         self.has_stand_ins = parsed_text is not text and any(char in parsed_text for char in _STAND_INS)
         self.layouts: dict[int, Layout] = {}
         self.anchors: dict[str, tuple[Any, Span]] = {}
@@ -106,7 +108,7 @@ class _Builder:
                     value = self._tagged(value, event.tag, start)
                 elif key is _NO_KEY:
                     if value in ("<<", "") and not event.style:
-                        value = _MERGE if value else _UNREADABLE if start - 1 in self.holes else value
+                        value = _MERGE if value else _UNREADABLE if self._is_mark(start - 1) else value
                 elif not event.style:
                     value = _plain_scalar(value)
                 if event.anchor:
@@ -162,8 +164,13 @@ class _Builder:
         self.layouts[id(container)] = layout
         return layout
 
+    def _is_mark(self, offset: int) -> bool:
+        if offset in self.holes:
+            self.placed.add(offset)
+        return offset in self.holes
+
     def _tagged(self, value: Any, tag: str, start: int) -> Any:
-        if start in self.holes:
+        if self._is_mark(start):
             return _UNREADABLE
         if tag == "!":
             return value
@@ -230,7 +237,7 @@ class _Builder:
         for container in self.torn:
             document.tear(container)
         for patch in self.patches:
-            if not patch.is_marked:
+            if not patch.is_marked or (patch.hole >= 0 and patch.hole not in self.placed):
                 self._tear_around(document, patch.hole)
         return document
 

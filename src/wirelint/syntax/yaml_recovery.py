@@ -140,7 +140,9 @@ def _left_open(text: str, line: int) -> list[int]:
             elif isinstance(event, ScalarEvent) and start < line < event.end_mark.index:  # type: ignore[union-attr]
                 is_value = _KEY.search(text, line_start(text, start), start + 1)
                 scalars += [start] if event.style in ('"', "'") or not (event.style or is_value) else []
-    return scalars + [start for start in brackets[-1:] if start < line]
+    # A `key: value` inside `[` opens a mapping too, but with no bracket.
+    written = [start for start in brackets if text.startswith(("[", "{"), start)]
+    return scalars + [start for start in written[-1:] if start < line]
 
 
 def _end_of_block(text: str, line: int) -> int:
