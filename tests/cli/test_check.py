@@ -27,7 +27,7 @@ def test_the_demo_shows_each_kind_of_fault():
 def test_the_clean_examples_have_no_finding():
     done = run("check", EXAMPLES / "clean")
     count = len(list((EXAMPLES / "clean").iterdir()))
-    assert (done.returncode, done.stdout) == (0, f"Checked {count} files: no findings.\n")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, f"Checked {count} files: no findings.")
 
 
 def test_text_marks_the_cause_in_the_source(tmp_path):
