@@ -4,7 +4,7 @@ wirelint validates against the generated schemas, so that a lint run never pays 
 and every violation has its line.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
@@ -143,11 +143,64 @@ class PilotPlugin(BaseModel):
     actions: dict[str, PilotAction]
 
 
+_PAIR = r"^.+->.+$"
+
+
+def _by_pair(schema: dict[str, Any]) -> None:
+    """Without its wrapper, the file may still say what it is."""
+    schema["properties"] = {key: {"type": "string"} for key in ("$schema", "version", "description")}
+    schema["propertyNames"] = {
+        "pattern": rf"{_PAIR}|^(\$schema|version|description)$",
+        "x-error": ["a key here is no pair of node types", "write `source_type->target_type`"],
+    }
+
+
+class FieldMappings(RootModel[dict[str, dict[str, str]]]):
+    """field_mappings.json, or its `mappings`: for each `source_type->target_type`, the output for each input."""
+
+    model_config = ConfigDict(json_schema_extra=_by_pair)
+
+
+class AkdMapping(BaseModel):
+    mapping: dict[str, str]
+    confidence: float = Field(ge=0, le=1)
+    user_approved: bool
+
+
+class AkdMappings(RootModel[dict[str, AkdMapping]]):
+    """What wirelint reads of the `mappings` in AKD's llm_generated_mappings.json."""
+
+    model_config = ConfigDict(json_schema_extra=_by_pair)
+
+
+class StoredMapping(BaseModel):
+    source_type: str
+    target_type: str
+    input: str
+    output: str
+    confidence: float = Field(ge=0, le=1)
+    reason: str
+    model: str
+    approved_at: str = Field(description="In UTC, as ISO 8601.")
+
+
+class StoredMappings(BaseModel):
+    """.wirelint/mappings.json: the suggestions of a model that someone approved."""
+
+    format_version: Literal[1] = Field(
+        json_schema_extra={"x-error": ["this wirelint does not know the format version {value}", "upgrade wirelint"]}
+    )
+    mappings: list[StoredMapping]
+
+
 MODELS: dict[str, type[BaseModel]] = {
     "settings": Settings,
     "akd-registry": AkdRegistry,
     "pflow-registry": PflowRegistry,
     "mcp-tools": McpTools,
+    "field-mappings": FieldMappings,
+    "akd-mappings": AkdMappings,
+    "stored-mappings": StoredMappings,
     "wf-definitions": WfDefinitions,
     "wf-child": WfChild,
     "pilot-plugin": PilotPlugin,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wirelint.analysis import access
 from wirelint.analysis.facts import Facts, Reading, Store
 from wirelint.model.expressions import Ref
-from wirelint.model.paths import Location, Path, Space
+from wirelint.model.paths import Location, Path, Sharing, Space
 from wirelint.model.shapes import UNKNOWN_FIELD, Field
 from wirelint.model.workflow import Node
 
@@ -70,7 +70,7 @@ class Offers:
 
     def _entry(self, space: Space, name: str, field: Field, unwritten_rank: int) -> tuple[int, list[Offer]]:
         write = max(field.writes, key=self._order.__getitem__, default=None)
-        if write and write.copy:
+        if write and write.copy and space.sharing is Sharing.SHARED:
             return 0, []
         writer = self._facts.writings[write].node if write else None
         whole = Offer(Location(space, (name,)), (write and write.name) or name, field, writer, not field.gap)

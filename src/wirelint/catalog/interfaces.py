@@ -19,16 +19,27 @@ class Interface(NamedTuple):
     store_inputs: Shape | None = None
 
 
+class CatalogEntry(NamedTuple):
+    """What one catalog lists. `path` is empty for one that is no file."""
+
+    format_name: str
+    types: dict[str, Interface]
+    path: str = ""
+
+
 class Catalog:
     """Node types by the format that listed them. An earlier entry hides a later one of its name."""
 
-    def __init__(self, entries: Iterable[tuple[str, dict[str, Interface]]] = ()) -> None:
+    def __init__(self, entries: Iterable[CatalogEntry] = ()) -> None:
         self.types: dict[str, Interface] = {}
         self._by_format: dict[str, dict[str, Interface]] = {}
         self.entries = list(entries)
-        for format_name, types in self.entries:
+        for format_name, types, _ in self.entries:
             self.types = types | self.types
             self._by_format[format_name] = types | self._by_format.get(format_name, {})
+
+    def path_of(self, type_name: str) -> str:
+        return next((entry.path for entry in self.entries if type_name in entry.types), "")
 
     def of_format(self, format_name: str) -> dict[str, Interface]:
         return self._by_format.get(format_name, {})

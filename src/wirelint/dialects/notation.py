@@ -1,10 +1,11 @@
 """How a dialect writes things down. Fixes, renames and completion decide what to write, and ask here how."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NoReturn
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
 
-from wirelint.model.expressions import Ref
+from wirelint.catalog.interfaces import Catalog, Interface
+from wirelint.model.expressions import ListedRef, Ref
 from wirelint.model.findings import Repair
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path, Selector, Step, spell
@@ -16,9 +17,15 @@ from wirelint.wording import quote
 
 Changes = list[Change]
 
+_DESCRIPTION_KEYS = ("description", "purpose", "desc", "Comment", "name")
+
 
 def refuse(reason: str) -> NoReturn:
     raise EditRefusedError(reason)
+
+
+def _not_bare(name: Step) -> str:
+    return f"{quote(name)} cannot stand in a path here; choose a name of letters, digits and `_`"
 
 
 class Notation:
@@ -37,6 +44,8 @@ class Notation:
     early_stop_fails = False
     # The names that can stand after a dot.
     bare_name = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+    # Whether any other name can be written `['a b']`.
+    has_brackets = False
     reserved_names: Sequence[str] = ()
 
     def __init__(self, workflow: Workflow, at: At, document: Document) -> None:
@@ -48,8 +57,8 @@ class Notation:
         """The path alone, as it would stand in the place of `like`. Refuses what cannot be read there."""
         refuse("this cannot be read here")
 
-    def dotted(self, steps: Iterable[Step], *, has_brackets: bool = False) -> str:
-        """As in `.a.b[0]`. `has_brackets` says that an odd name can be written `['a b']`."""
+    def dotted(self, steps: Iterable[Step]) -> str:
+        """As in `.a.b[0]`."""
         text = ""
         for step in steps:
             if isinstance(step, int):
@@ -58,11 +67,16 @@ class Notation:
                 refuse("this path has a filter or a wildcard; edit it by hand")
             elif self.bare_name.fullmatch(step):
                 text += f".{step}"
-            elif has_brackets and not {"'", "\\"} & set(step):
+            elif self.has_brackets and not {"'", "\\"} & set(step):
                 text += f"['{step}']"
             else:
-                refuse(f"{quote(step)} cannot stand in a path here; choose a name of letters, digits and `_`")
+                refuse(_not_bare(step))
         return text
+
+    def rootless(self, steps: Path) -> str:
+        """As in `a.b[0]`."""
+        text = self.dotted(steps)
+        return text[1:] if text.startswith(".") else refuse(_not_bare(steps[0] if steps else ""))
 
     def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
         """Make a reference read another place."""
@@ -77,8 +91,13 @@ class Notation:
             if mark in ("'", '"') and whole.startswith(f"{mark}]", at.part[1]):
                 if not others and not {mark, "\\"} & set(first):
                     return [Replace(at, first)]
-            elif all(isinstance(step, int) or self.bare_name.fullmatch(str(step)) for step in steps):
-                return [Replace(at, self.dotted(steps)[1:])]
+            elif isinstance(ref, ListedRef):
+                if not others:
+                    return [Replace(at, first)]
+            elif self.bare_name.fullmatch(first):
+                return [Replace(at, self.rootless(steps))]
+            elif mark == "." and self.has_brackets:
+                return [Replace(At(at.parent, at.key, at.is_key, (at.part[0] - 1, at.part[1])), self.dotted(steps))]
         return self.repoint(node, ref, Location(ref.space, (*ref.path[:position], *steps, *ref.path[position + 1 :])))
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
@@ -89,19 +108,23 @@ class Notation:
         """`source` is as a user would type it. Whatever fed the input before gives way."""
         refuse("nodes of this dialect have no inputs to map; edit the reference itself")
 
+    def set_literal(self, node: Node, name: str, value: Any) -> Changes:
+        """Give one of a node's inputs a fixed value."""
+        refuse("nodes of this dialect have no parameters")
+
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         refuse("each node of this dialect keeps its outputs under its own name, so there is nothing to map")
 
     def move(self, node: Node, write: Write, path: tuple[str, ...]) -> Changes:
         """Make a write go to another place of its space."""
-        if not write.name:
-            refuse("this write has no place to name another key")
-        return self.map_output(node, write.name, ".".join(path))
+        if write.name:
+            return self.map_output(node, write.name, ".".join(path))
+        if write.at is node.at or (write.at.text,) != write.path[-1:]:
+            refuse("the file does not choose this name; spell it out first")
+        return [Replace(write.at, path[-1])]
 
     def rename_write(self, node: Node, write: Write, position: int, name: str) -> Changes:
         """Change one name in the path of a write, as part of renaming it everywhere."""
-        if node is self.workflow.graph.start:
-            return [Replace(write.at, name)]
         return self.move(node, write, (*write.path[:position], name, *write.path[position + 1 :]))
 
     def key_mentions(self, location: Location) -> list[At]:
@@ -128,7 +151,7 @@ class Notation:
 
     def remove_node(self, node: Node) -> Changes:
         """With the edges that leave it."""
-        return [Remove(node.at if node.at.is_key else self.document.place_of(node.at.parent))]
+        return [Remove(self.body_of(node))]
 
     def name_node(self, node: Node, name: str) -> Changes:
         """Change a node's own name, and not its uses."""
@@ -138,13 +161,25 @@ class Notation:
         """Where the file names a node, other than at the node itself and in reads."""
         return node.mentions
 
-    def objection(self, name: str, *, is_node: bool) -> str | None:
-        """Why a node or a key cannot have this name."""
+    def body_of(self, node: Node) -> At:
+        """The place of the object that defines a node."""
+        at = node.at
+        return At(at.parent, at.key) if isinstance(at.value, dict | list) else self.document.place_of(at.parent)
+
+    def description(self, node: Node) -> str:
+        """What the file says that a node is for."""
+        raw = self.body_of(node).value
+        texts = (raw.get(key) for key in _DESCRIPTION_KEYS) if isinstance(raw, dict) else ()
+        return next((text for text in texts if text and isinstance(text, str)), "")
+
+    def node_types(self, catalog: Catalog) -> Mapping[str, Interface]:
+        return catalog.types
+
+    def objection(self, name: str) -> str | None:
+        """Why a node or a key cannot have this name. One that a path cannot hold is refused where it is written."""
         if name in self.reserved_names:
             return f"{quote(name)} is reserved"
-        if not self.bare_name.fullmatch(name):
-            return f"{quote(name)} cannot stand in a path: use letters, digits and `_`"
-        return None
+        return None if name.strip() == name != "" and name.isprintable() else "a name must be one line of visible text"
 
     def separate_outputs(self) -> Repair | None:
         """Do away with the shared store."""

@@ -110,7 +110,7 @@ def duplicate_node(fault: Fault, site: Site) -> list[Repair]:
     """Edges that name it could mean either node, so there the user must choose."""
     node = fault.cause
     is_in_order = isinstance(node, Node) and not any(edge.at for edge in site.facts.control_of(node).graph.edges)
-    return rename_away(node, site) if isinstance(node, Node) and is_in_order else []
+    return rename_away(node, site) if isinstance(node, Node) and is_in_order and node not in site.facts.dead else []
 
 
 def rename_away(node: Node, site: Site) -> list[Repair]:

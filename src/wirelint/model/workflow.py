@@ -144,8 +144,6 @@ class Graph:
         self.nodes: list[Node] = []
         self.edges: list[Edge] = []
         self.dangling: list[Dangling] = []
-        # Places that name a node and are no edge, such as a dependency that the order already honours.
-        self.mentions: list[tuple[At, Node]] = []
         # Later nodes that repeat an id, each with the first of that id. They take no part in the graph.
         self.duplicates: list[tuple[Node, Node]] = []
         # False when an edge or a node may be missing or misread, so that no finding may rest on the order.

@@ -2,14 +2,15 @@
 
 import os
 
-from wirelint.catalog.interfaces import Interface
+from wirelint.catalog.interfaces import CatalogEntry
 from wirelint.project.disk import Disk, SetupError
 from wirelint.report import Report
 from wirelint.syntax.document import Problem
 from wirelint.syntax.read import language_of, read
 from wirelint.wording import join_words
 
-CatalogEntry = tuple[str, dict[str, Interface]]
+# The format of an entry that stands for a file of mappings, given among the catalogs.
+MAPPINGS = "mappings"
 CATALOG_NAMES = ("wirelint.catalog.json", "wirelint.catalog.yaml", "wirelint.catalog.yml", "agent_registry.json")
 
 
@@ -32,6 +33,7 @@ def load_catalogs(path: str, disk: Disk, notes: list[str]) -> list[CatalogEntry]
 
 def parse_catalog(content: str | bytes, path: str, *, may_be_other: bool = False) -> list[CatalogEntry]:
     from wirelint.catalog.formats import FORMATS, format_of, read_catalog
+    from wirelint.project.mappings import is_mapping_file
 
     source = read(content, language_of(path))
     report = Report(path, source)
@@ -41,7 +43,9 @@ def parse_catalog(content: str | bytes, path: str, *, may_be_other: bool = False
         if catalog_format := format_of(document):
             types, faults = read_catalog(document, catalog_format)
             report.add_faults(document, faults)
-            entries.append((catalog_format.name, types))
+            entries.append(CatalogEntry(catalog_format.name, types, path))
+        elif is_mapping_file(document.root):
+            entries.append(CatalogEntry(MAPPINGS, {}, path))
     if not entries and not source.problems and not may_be_other:
         advice = "use " + join_words((each.title for each in reversed(FORMATS)), "or")
         report.add_problems([Problem("schema-violation", (0, 0), "this is no catalog that wirelint knows", advice)])

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from wirelint.catalog.interfaces import Catalog
-from wirelint.project.catalogs import CATALOG_NAMES, CatalogEntry, load_catalogs
-from wirelint.project.disk import Disk
+from wirelint.catalog.interfaces import Catalog, CatalogEntry
+from wirelint.model.mappings import KnownMappings
+from wirelint.project.catalogs import CATALOG_NAMES, MAPPINGS, load_catalogs
+from wirelint.project.disk import Disk, SetupError
 from wirelint.project.settings import Settings, settings_in
 from wirelint.report import Options
 
@@ -21,6 +23,7 @@ class Workspace:
         self._catalog_paths = catalog_paths
         self._settings: dict[str, Settings] = {}
         self._entries: dict[str, list[CatalogEntry]] = {}
+        self._mappings: dict[str | None, KnownMappings] = {}
         self._catalogs: dict[str | None, Catalog] = {}
 
     def has_changed(self) -> bool:
@@ -29,11 +32,43 @@ class Workspace:
     def options_for(self, path: str | None) -> Options:
         """Text without a path has no settings, and only the catalogs that were given."""
         if path is None:
-            return Options(self._catalog_of(None))
+            return Options(self._catalog_of(None), load_mappings=partial(self._sound_mappings, None))
         path = os.path.abspath(path)
         folder = os.path.dirname(path)
         settings = self.settings_of(folder)
-        return Options(self._catalog_of(folder), settings.levels, settings.dialect_of(path))
+        mappings = partial(self._sound_mappings, folder)
+        return Options(self._catalog_of(folder), settings.levels, settings.dialect_of(path), load_mappings=mappings)
+
+    def mappings_of(self, folder: str | None) -> KnownMappings:
+        """From the files among the catalogs, beside them, and in the folder or above it. Raises if one is damaged."""
+        from wirelint.project.mappings import MAPPING_NAMES, load_mappings
+
+        if folder not in self._mappings:
+            entries = self._catalog_of(folder).entries
+            folders = [*(self._project_folders(folder) if folder else ()), *(os.path.dirname(e.path) for e in entries)]
+            nearby = (os.path.join(each, name) for each in dict.fromkeys(folders) for name in MAPPING_NAMES)
+            paths = [
+                *(entry.path for entry in entries if entry.format_name == MAPPINGS),
+                *filter(self._disk.exists, nearby),
+            ]
+            self._mappings[folder] = load_mappings(paths, self._disk.read)
+        return self._mappings[folder]
+
+    def _sound_mappings(self, folder: str | None) -> KnownMappings:
+        """Fixes can be listed without them."""
+        try:
+            return self.mappings_of(folder)
+        except SetupError as error:
+            self.notes += [] if error.headline in self.notes else [error.headline]
+            return KnownMappings()
+
+    def store_of(self, folder: str) -> str:
+        """Where approved mappings go: the nearest such file, or else a new one at the top of the project."""
+        from wirelint.project.mappings import STORE_NAME
+
+        top = repository_of(folder) or self.settings_of(folder).folder or folder
+        stores = (os.path.join(each, STORE_NAME) for each in self._project_folders(folder))
+        return next(filter(os.path.exists, stores), os.path.join(top, STORE_NAME))
 
     def excludes(self, path: str) -> bool:
         path = os.path.abspath(path)

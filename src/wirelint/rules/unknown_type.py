@@ -17,6 +17,8 @@ def check(facts: Facts) -> Iterator[Fault]:
     for node in facts.workflow.nodes() if known is not None else ():
         if node.unlisted_type_at:
             advice = suggest(node.type, known or (), "add it to a catalog", are_listed=False)
+            if node.unlisted_type_at.text != node.type:  # Only a part of the type stands there.
+                advice = str(advice)
             summary = f"no catalog has the node type {quote(node.type)}"
             yield Fault(RULE.name, node.unlisted_type_at, summary, advice, cause=node)
 

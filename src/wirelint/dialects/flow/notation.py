@@ -27,6 +27,7 @@ class FlowNotation(EdgeListNotation):
     outputs_under = ("outputs",)
     output_field = "`output_mappings`"
     bare_name = re.compile(r"[^\W\d][\w-]*")
+    has_brackets = True
     reserved_names = RESERVED_IDS
 
     @property
@@ -41,11 +42,11 @@ class FlowNotation(EdgeListNotation):
                 refuse("this cannot be read here")
             steps = (root, *steps)
         if like is None or not like.at.part:
-            return "$" + self.dotted(steps, has_brackets=True)
+            return "$" + self.dotted(steps)
         # In braces `outputs.` may be left out, and is, unless the path that stands there spells it.
         if space is NODES and steps[1:2] == ("outputs",) and ".outputs" not in like.at.text:
             steps = steps if steps[2:3] in ((), ("inputs",), ("outputs",)) else (steps[0], *steps[2:])
-        return self.dotted(steps[:1])[1:] + self.dotted(steps[1:], has_brackets=True)
+        return self.rootless(steps)
 
     def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
         if not ref.is_by_name:
@@ -68,6 +69,9 @@ class FlowNotation(EdgeListNotation):
         if self._is_shared and self.bare_name.fullmatch(source):
             return [*self.unset(raw.get("io_map"), name), *self._put_mapping(node, "input_mappings", name, source)]
         return [*self.unset(self.mapping_of(node, "input_mappings"), name), Put(raw, ("io_map", name), path)]
+
+    def set_literal(self, node: Node, name: str, value: Any) -> Changes:
+        return [Put(raw_of(node), ("params", name), value)]
 
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         if not self._is_shared:

@@ -1,13 +1,16 @@
 """How pflow writes references, wiring and declarations."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
+from wirelint.catalog.interfaces import Catalog, Interface
 from wirelint.dialects.common.notations import EdgeListNotation, raw_of
 from wirelint.dialects.common.shared_store import SHARED
 from wirelint.dialects.common.values import first_key
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.dialects.pflow.eras import era_of, params_of
-from wirelint.dialects.pflow.interfaces import builtin_entries
+from wirelint.dialects.pflow.interfaces import builtin_entries, interface_of
 from wirelint.dialects.pflow.scope import ROOT
 from wirelint.model.expressions import Ref
 from wirelint.model.findings import Repair
@@ -38,12 +41,14 @@ class PflowNotation(EdgeListNotation):
             refuse("this cannot be read here")
         if self._era.is_bare and not all(isinstance(step, str) for step in steps):
             refuse("`$name` references have no indexes")
-        return self.dotted((space.name, *steps) if space.name else steps)[1:]
+        return self.rootless((space.name, *steps) if space.name else steps)
 
     def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
         if not ref.is_by_name:
             return super().repoint(node, ref, location)
         if node is self.workflow.graph.end:
+            if self._era.is_bare:
+                refuse("in this era an output is the store key of its name")
             return [Put(ref.at.value, ("source",), f"${{{self.path_text(location)}}}")]
         if not self._era.is_flat:
             refuse(f"{node.label} reads {quote(ref.path[0])} by that very name")
@@ -65,8 +70,13 @@ class PflowNotation(EdgeListNotation):
         path = source.removeprefix("$").removeprefix("{").removesuffix("}")
         # Braces would turn a file of the first era into one of the last.
         text = f"${path}" if self._era.is_bare else f"${{{path}}}"
-        change = Put(raw, (first_key(raw, "params", "parameters") or "params", name), text)
-        return [*self.unset(self.mapping_of(node, "input_mappings"), name), change]
+        return [*self.unset(self.mapping_of(node, "input_mappings"), name), *self.set_literal(node, name, text)]
+
+    def set_literal(self, node: Node, name: str, value: Any) -> Changes:
+        return [Put(raw_of(node), (first_key(raw_of(node), "params", "parameters") or "params", name), value)]
+
+    def node_types(self, catalog: Catalog) -> Mapping[str, Interface]:
+        return {name: interface_of(name, {}, catalog) or Interface() for name in (*builtin_entries(), *catalog.types)}
 
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         if not self._era.is_flat:

@@ -5,14 +5,16 @@ from functools import partial
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.catalog.pilot import action_type
+from wirelint.dialects.common.outdated import renamed_keys
 from wirelint.dialects.common.values import Entries, first_key, lower_entries
 from wirelint.dialects.pilot import templates
 from wirelint.dialects.pilot.declared import declared_shape, unenforced, with_declared
 from wirelint.dialects.pilot.scope import Scope
 from wirelint.model.expressions import Expect, Expression, Known, Literal, Record
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.shapes import ANY, OBJECT, UNKNOWN_FIELD, Field, Fields, Kind, Shape, of_kinds
 from wirelint.model.workflow import Node
+from wirelint.syntax.changes import Put, Replace
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.wording import quote
 
@@ -50,10 +52,15 @@ def _report_older_spellings(raw: Object, action_key: str | None, params_key: str
     if older and not scope.document.is_torn(raw):
         summary = "an action with `operation` or `config` runs only after the repair pass"
         advice = "rename `operation` to `action`, and `config` to `params`"
-        scope.report_once(Fault("outdated-form", At(raw, older, True), summary, advice, "warning"))
+        repair = Repair("Rename the keys", renamed_keys(raw, {"operation": "action", "config": "params"}), safe=True)
+        scope.report_once(Fault("outdated-form", At(raw, older, True), summary, advice, "warning", repairs=[repair]))
     if raw["type"] == "plugin_action":
         summary = "`plugin_action` is the older name for this type"
-        scope.report_once(Fault("outdated-form", At(raw, "type"), summary, "write `action`", "warning"))
+        at, changes = At(raw, "type"), renamed_keys(raw, {"step_id": "id"})
+        if "id" not in raw and "step_id" not in raw:
+            changes.append(Put(raw, ("id",), f"step{scope.document.place_of(raw).key + 1}"))
+        repair = Repair("Write `action`", [Replace(at, "action"), *changes], safe="id" in raw or "step_id" not in raw)
+        scope.report_once(Fault("outdated-form", at, summary, "write `action`", "warning", repairs=[repair]))
 
 
 def _arguments(node: Node, raw: Object, key: str | None, inputs: Shape | None, scope: Scope) -> Expression:

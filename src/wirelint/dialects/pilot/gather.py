@@ -11,9 +11,10 @@ from wirelint.dialects.pilot.ordering import Step
 from wirelint.dialects.pilot.scope import STEPS, Scope
 from wirelint.dialects.pilot.transform_shapes import innermost
 from wirelint.model.expressions import WANTED, Apply, Expression, Known, lookup
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.shapes import ANY, OBJECT, Kind, Shape, array_of, of_kinds, record_of
 from wirelint.model.unions import union
+from wirelint.syntax.changes import Put
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -90,7 +91,9 @@ def gathered_names(raw: Object) -> list[At]:
     return list({at.value: at for at in places if at and at.value != raw.get("output_variable")}.values())
 
 
-def ignored_name(at: At) -> Fault:
+def ignored_name(raw: Object, at: At) -> Fault:
     summary = f"today's engine ignores {quote(f'gather.{at.key}')}, so a later step finds no {quote(at.value)}"
     advice = f"set {quote(f'output_variable: {at.value}')} on the step"
-    return Fault("ineffective", at, summary, advice, "hint" if at.key == "outputVariable" else "warning")
+    repair = Repair("Add `output_variable`", [Put(raw, ("output_variable",), at.value)], safe=True)
+    repairs = [] if "output_variable" in raw else [repair]
+    return Fault("ineffective", at, summary, advice, "hint" if at.key == "outputVariable" else "warning", (), repairs)

@@ -121,7 +121,7 @@ class GraphLowering:
             self._registry.by_id.setdefault(node.id, step)
             self._registry.placed.append((step, self.graph))
             if at and at.key == "id" and raw.get("step_id") == node.id:
-                self.graph.mentions.append((At(raw, "step_id"), node))
+                node.mentions.append(At(raw, "step_id"))
         return steps
 
     def _lose_names(self) -> None:
@@ -208,7 +208,7 @@ class GraphLowering:
             operations.append(Write(VARIABLES, (at.value,), bare, at, copy=place, unread=unread, remedy=remedy))
             scope.define(VARIABLES, at.value)
             scope.if_read.pop(at.value, None)
-        scope.if_read |= {at.value: ignored_name(at) for at in older}
+        scope.if_read |= {at.value: ignored_name(raw, at) for at in older}
         mapping = raw.get("outputMapping", {}) if kind == "sub_workflow" else {}
         for at in (At(mapping, name, True) for name in mapping):
             operations.append(Write(VARIABLES, (at.key,), Known(ANY, at), at, claim=Claim.NONE))

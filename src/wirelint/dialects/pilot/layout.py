@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from wirelint.dialects.common.outdated import outdated_id, outdated_scatter, renamed_keys
 from wirelint.dialects.common.values import first_key, items_of
 from wirelint.dialects.pilot.scope import Scope
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
+from wirelint.syntax.changes import Put, Remove
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.validation.schemas import load_schema
-from wirelint.wording import nearest, quote
+from wirelint.wording import did_you_mean, nearest, quote
 
 PARALLEL_TYPES = ("parallel", "parallel_group")
 
@@ -93,7 +95,8 @@ def check_layout(raw: Object, scope: Scope) -> None:
         return
     if "step_id" in raw and "id" not in raw:
         summary = "the engine ignores `step_id`, and names this step by its position"
-        scope.report("outdated-form", At(raw, "step_id", True), summary, "rename `step_id` to `id`")
+        agrees = raw["step_id"] == f"step{scope.document.place_of(raw).key + 1}"
+        scope.faults.append(outdated_id(At(raw, "step_id"), safe=agrees)._replace(summary=summary))
     elif (alias := name_at(raw, "step_id")) and name_at(raw, "id") and raw["id"] != alias.value:
         summary = f"the engine knows this step as {quote(raw['id'])}, and ignores its `step_id`"
         scope.report("ineffective", alias, summary, "make the two equal, or remove `step_id`")
@@ -111,12 +114,17 @@ def _check_scatter(raw: Object, scope: Scope) -> None:
     older = first_key(scatter, "items", "item_name")
     if _is_under_config(raw):
         summary = "the engine refuses a scatter that is laid out under `config`"
-        advice = "write `scatter: {input, itemVariable, steps}` and `gather: {operation: collect}`"
-        scope.report("outdated-form", At(raw, "config", True), summary, advice)
+        scope.faults.append(outdated_scatter(raw, keeps_output_variable=True)._replace(summary=summary))
     elif older or scatter_of(raw).body.owner is raw:
         at = At(scatter, older, True) if older else At(raw, "steps", True)
         summary = "the engine converts this older scatter layout, and loses `itemVariable` in doing so"
-        scope.report("outdated-form", at, summary, "write `scatter: {input, itemVariable, steps}`", "warning")
+        changes = renamed_keys(scatter, {"items": "input", "item_name": "itemVariable"})
+        if scatter_of(raw).body.owner is raw:
+            changes += [Put(raw, ("scatter", "steps"), raw["steps"]), Remove(At(raw, "steps"))]
+        # The item keeps its name after this, which it did not before.
+        repairs = [] if scope.document.doubts(raw) else [Repair("Rewrite the scatter", changes)]
+        advice = "write `scatter: {input, itemVariable, steps}`"
+        scope.faults.append(Fault("outdated-form", at, summary, advice, "warning", repairs=repairs))
 
 
 def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:
@@ -124,7 +132,7 @@ def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:
     for key in owner if not scope.document.is_torn(owner) else ():
         meant = _misspelt(key, definition)
         if meant and meant not in owner:
-            summary, advice = f"the engine ignores the key {quote(key)}", f"did you mean {quote(meant)}?"
+            summary, advice = f"the engine ignores the key {quote(key)}", did_you_mean(meant)
             scope.report("schema-violation", At(owner, key, True), summary, advice, "warning")
 
 

@@ -36,7 +36,7 @@ def check_named_steps(step: Step, graph: Graph, by_id: Mapping[str, Step], scope
     unguarded: dict[str, At] = {}
     for at in _targets(raw):
         if target := by_id.get(at.value):
-            graph.mentions.append((at, target.node))
+            target.node.mentions.append(at)
             if "executeIf" not in target.raw:
                 unguarded.setdefault(at.value, at)
         elif scope.is_whole and at.value != OPAQUE:
@@ -47,7 +47,7 @@ def check_named_steps(step: Step, graph: Graph, by_id: Mapping[str, Step], scope
         scope.report("ineffective", next(iter(unguarded.values())), summary + quote_all(unguarded), advice)
     for at in items_of(raw, "dependencies"):
         if at.value in by_id:
-            graph.mentions.append((at, by_id[at.value].node))
+            by_id[at.value].node.mentions.append(at)
 
 
 def _targets(raw: Object) -> Iterator[At]:

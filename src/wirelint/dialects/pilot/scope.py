@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 from wirelint.dialects.pilot.paths import ExactKey
 from wirelint.model.expressions import TOLERATED, Expression, Known, Need, Ref
-from wirelint.model.findings import Fault, Severity
+from wirelint.model.findings import Fault, Repair, Severity
 from wirelint.model.paths import ParsedPath, Sharing, Space
 from wirelint.model.shapes import ANY
+from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At, Document
 from wirelint.wording import quote
 
@@ -47,23 +48,17 @@ class Scope:
         self.never_bound: dict[str, tuple[At, str]] = {}
         self._guards: tuple[str, ...] = ()
         self._guarded: set[tuple[tuple[str, ...], Space, str]] = set()
-        self._first_of: dict[tuple[str, str], Fault] = {}
-        self._repeats: dict[tuple[str, str], list[tuple[At, str]]] = {}
+        self._alike: dict[tuple[str, str], list[Fault]] = {}
 
     def report(self, rule: str, at: At, summary: str, advice: str, severity: Severity | None = None) -> None:
         self.faults.append(Fault(rule, at, summary, advice, severity))
 
     def report_once(self, fault: Fault) -> None:
         """One cause that shows in several places is one finding, which links the others."""
-        key = fault.rule, fault.summary
-        if self._first_of.setdefault(key, fault) is not fault:
-            self._repeats.setdefault(key, []).append((fault.at, "here too"))
+        self._alike.setdefault((fault.rule, fault.summary), []).append(fault)
 
     def all_faults(self) -> list[Fault]:
-        grouped = self._first_of.items()
-        return self.faults + [
-            each._replace(related=(*each.related, *self._repeats.get(key, ()))) for key, each in grouped
-        ]
+        return [*self.faults, *map(_as_one, self._alike.values())]
 
     def define(self, space: Space, name: str) -> None:
         self._guarded.add((self._guards, space, name))
@@ -113,7 +108,10 @@ class Scope:
             if root == "config":
                 summary = "`config` is the older name for the run's inputs, and works only after the repair pass"
                 place = at.within(*parsed.spans[0])
-                self.report_once(Fault("outdated-form", place, summary, "write `input` instead", "warning"))
+                repairs = [Repair("Write `input`", [Replace(place, "input")], safe=True)] if place.text == root else []
+                self.report_once(
+                    Fault("outdated-form", place, summary, "write `input` instead", "warning", (), repairs)
+                )
             return Ref(INPUTS, parsed.after(1), at, need)
         return self._variable(parsed.after(1) if root == "var" else parsed, at, need)
 
@@ -162,6 +160,15 @@ class Scope:
         if any((guards[:length], space, name) in self._guarded for length in range(1, len(guards) + 1)):
             need = need._replace(on_some_routes=None)
         return Ref(space, parsed._replace(steps=(ExactKey(name), *parsed.steps[1:])), at, need)
+
+
+def _as_one(faults: list[Fault]) -> Fault:
+    """Its repair mends every place."""
+    first, repairs = faults[0], [repair for fault in faults for repair in fault.repairs]
+    if repairs:
+        changes = [change for repair in repairs for change in repair.changes]
+        repairs = [Repair(repairs[0].title, changes, all(repair.safe for repair in repairs))]
+    return first._replace(related=(*first.related, *((each.at, "here too") for each in faults[1:])), repairs=repairs)
 
 
 def _negative_index(parsed: ParsedPath) -> tuple[int, int] | None:

@@ -7,8 +7,10 @@ from wirelint.dialects.common.values import lower_value
 from wirelint.dialects.pilot.paths import parse_path
 from wirelint.dialects.pilot.scope import DOUBTED, STEPS, Scope
 from wirelint.model.expressions import EXPECTED, TOLERATED, Apply, Expression, Known, Literal, Need, Ref
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.paths import ParsedPath, PathError
 from wirelint.model.shapes import ANY, STRING, Kind, Shape
+from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.wording import quote
 
@@ -90,7 +92,9 @@ def lost_its_braces(text: object, scope: Scope) -> ParsedPath | None:
 
 def report_plain_text(parsed: ParsedPath, at: At, scope: Scope, *, is_fatal: bool = False) -> Expression:
     summary = f"without braces, {quote(at.value)} is plain text and not a reference"
-    scope.report("type-mismatch" if is_fatal else "ineffective", at, summary, f"write {quote('{{' + at.value + '}}')}")
+    braced = f"{{{{{at.value}}}}}"
+    rule, repairs = "type-mismatch" if is_fatal else "ineffective", [Repair("Put it in braces", [Replace(at, braced)])]
+    scope.faults.append(Fault(rule, at, summary, f"write {quote(braced)}", repairs=repairs))
     return Apply([scope.resolve(parsed, at, TOLERATED)], ANY, at)
 
 

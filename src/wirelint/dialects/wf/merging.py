@@ -55,6 +55,12 @@ class BindingList:
             refuse(f"the map {quote(key)} can hold {quote(source)} only once; write it as a list first")
         return [Put(self._owner, (key, source), target)]
 
+    def add_literal(self, target: str, value: Any) -> Changes:
+        key = next((key for key, form in self._spelling.maps.items() if form == "value"), None)
+        if key is None or not self._needs_map:
+            return [Append(self._owner, (self._spelling.key,), {"target": target, "value": value})]
+        return [Put(self._owner, (key, target), value)]
+
     def _feed(self, binding: Binding, source: Address, text: str) -> Changes:
         if binding.form != self._form:
             kind = "a literal" if binding.form == "value" else "an expression"

@@ -1,6 +1,7 @@
 """How wf writes paths, bindings, declarations and routes."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from wirelint.dialects.notation import Changes, Notation, refuse
@@ -9,6 +10,7 @@ from wirelint.dialects.wf.merging import BindingList, rewritten
 from wirelint.dialects.wf.outline import END
 from wirelint.dialects.wf.paths import Address, spell_dotted
 from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
+from wirelint.dialects.wf.state import State
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path
@@ -30,6 +32,10 @@ class WfNotation(Notation):
     def _is_draft(self) -> bool:
         return "steps" in self.root
 
+    @cached_property
+    def _state(self) -> Shape | None:
+        return State(self.root, self.document, []).declared
+
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         space, path = location
         names = [step for step in path if isinstance(step, str)]
@@ -39,10 +45,7 @@ class WfNotation(Notation):
             or len(names) < len(path)
         ):
             refuse("this cannot be read here")
-        is_listed = "fields" in self.root.get("state_schema", ()) or self.key_mentions(
-            Location(space, path[:1] or ("",))
-        )
-        if space is STATE and path and not is_listed:
+        if space is STATE and names and self._state is not None and not self._state.fields.get(names[0]):
             refuse(f"`state_schema` declares no {quote(path[0])}")
         return spell_dotted(names if space is RESULT else [_ROOTS[space], *names]) or "."
 
@@ -57,10 +60,6 @@ class WfNotation(Notation):
     def replace_step(self, node: Node, ref: Ref, position: int, steps: Path) -> Changes:
         if not all(isinstance(step, str) for step in steps):
             refuse("a path cannot index an array")
-        if len(steps) > 1 and not isinstance(ref.at.key if ref.at.is_key else ref.at.value, str):
-            return self.repoint(
-                node, ref, Location(ref.space, (*ref.path[:position], *steps, *ref.path[position + 1 :]))
-            )
         return super().replace_step(node, ref, position, steps)
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
@@ -71,6 +70,9 @@ class WfNotation(Notation):
 
     def map_input(self, node: Node, name: str, source: str) -> Changes:
         return self._bindings(node, is_input=True).merge(source, name)
+
+    def set_literal(self, node: Node, name: str, value: Any) -> Changes:
+        return self._bindings(node, is_input=True).add_literal(spell_dotted([name]), value)
 
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         return self._bindings(node, is_input=False).merge(name, target)

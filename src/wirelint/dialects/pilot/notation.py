@@ -1,0 +1,98 @@
+"""How PILOT writes references, parameters and variables."""
+
+import re
+from typing import Any
+
+from wirelint.dialects.notation import Changes, Notation, refuse
+from wirelint.dialects.pilot.paths import parse_path
+from wirelint.dialects.pilot.scope import INPUTS, ITEM, STEPS, VARIABLES
+from wirelint.dialects.pilot.templates import REFERENCE
+from wirelint.model.expressions import Ref
+from wirelint.model.operations import Write
+from wirelint.model.paths import Location, ParsedPath
+from wirelint.model.shapes import Shape, type_name
+from wirelint.model.workflow import Node
+from wirelint.syntax.changes import Append, Put, Replace
+from wirelint.syntax.document import At, Object
+from wirelint.wording import quote
+
+_ROOT_WORDS = ("input", "inputs", "config", "var", "current")
+_WHOLE_RESULT = ("data", ".")
+
+
+class PilotNotation(Notation):
+    outputs_under = ("data",)
+    output_field = "`output_variable`"
+    bare_name = re.compile(r"[\w$-]+")
+    has_brackets = True
+    reserved_names = (*_ROOT_WORDS, "item", "index", "loop")
+
+    def path_text(self, location: Location, like: Ref | None = None) -> str:
+        space, steps = location
+        if space is INPUTS:
+            steps = ("input", *steps)
+        elif space is STEPS and steps and str(steps[0]).startswith("step"):
+            is_spelt = steps[2:3] in ((), ("data",), ("metadata",)) or (like is not None and ".data" in like.at.text)
+            steps = (steps[0], *steps[2:]) if steps[1:2] == ("data",) and not is_spelt else steps
+        elif not steps or not (space is VARIABLES or (space is ITEM and like and like.space is ITEM)):
+            refuse("this cannot be read here")
+        return self.rootless(steps)
+
+    def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
+        parsed = None if ref.is_by_name else parse_path(ref.at.text)
+        if not isinstance(parsed, ParsedPath) or parsed.steps[0] not in (*ref.path[:1], *_ROOT_WORDS):
+            refuse("this field holds only a part of a path; edit it by hand")
+        return super().repoint(node, ref, location)
+
+    def map_input(self, node: Node, name: str, source: str) -> Changes:
+        raw = self._step(node)
+        path = self._parameters(raw, name)
+        given = (raw.get(path[0]) or {}).get(name) if len(path) > 1 else raw.get(name)
+        if given is not None and not (isinstance(given, str) and REFERENCE.fullmatch(given)):
+            refuse(f"{quote(name)} has a value, which would be lost; remove that first")
+        return [Put(raw, path, source if REFERENCE.fullmatch(source) else f"{{{{{source}}}}}")]
+
+    def set_literal(self, node: Node, name: str, value: Any) -> Changes:
+        return [Put(self._step(node), self._parameters(self._step(node), name), value)]
+
+    def _parameters(self, raw: Object, name: str) -> tuple[str, ...]:
+        if raw.get("type") in ("action", "plugin_action"):
+            return "config" if "config" in raw and "params" not in raw else "params", name
+        return ("input",) if name == "input" else refuse("only an action has parameters; other steps take one `input`")
+
+    def map_output(self, node: Node, name: str, target: str) -> Changes:
+        if name not in _WHOLE_RESULT:
+            refuse("a step's result is named as a whole; map `data`")
+        return [Put(self._step(node), ("output_variable",), target)]
+
+    def move(self, node: Node, write: Write, path: tuple[str, ...]) -> Changes:
+        """The older name for a gathered result goes along."""
+        gather = (self._step(node).get("gather") or {}) if write.at.key == "output_variable" else {}
+        twins = [At(gather, key) for key in ("outputVariable", "outputKey") if gather.get(key) == write.path[-1]]
+        return [*super().move(node, write, path), *(Replace(at, path[-1]) for at in twins)]
+
+    def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
+        """A list of steps that declares no inputs may read any."""
+        entry = {"name": name, "type": {"number": "number", "integer": "number"}.get(type_name(shape), "text")}
+        declares = isinstance(self.root, dict) and "required_inputs" in self.root
+        return Location(INPUTS, (name,)), [Append(self.root, ("required_inputs",), entry)] if declares else []
+
+    def add_edge(self, source: Node, target: Node, label: str) -> Changes:
+        steps: Any = self.document.place_of(self._step(target)).parent
+        is_top_level = steps is self.root or steps is self.workflow.graph.at.value or "id" not in self._owner(steps)
+        before = steps[: self.document.place_of(self._step(target)).key]
+        if not is_top_level or not any(each is self._step(source) for each in before):
+            refuse("only an earlier top-level step can be a dependency")
+        return [Append(self._step(target), ("dependencies",), source.id)]
+
+    def _owner(self, steps: list[Any]) -> Any:
+        return self.document.place_of(steps).parent
+
+    def _step(self, node: Node) -> Object:
+        raw = self.body_of(node).value
+        if not isinstance(raw, dict) or "type" not in raw:
+            refuse("this is no step")
+        return raw
+
+
+NOTATION = PilotNotation
