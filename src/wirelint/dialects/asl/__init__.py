@@ -1,0 +1,38 @@
+"""asl: AWS Step Functions' Amazon States Language, alone or embedded in a deployment template."""
+
+from typing import Any
+
+from wirelint.dialects.asl.embedding import embedded_definitions, locate
+from wirelint.dialects.common.signs import names_our_schema
+from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.model.workflow import Workflow
+from wirelint.syntax.document import UNQUOTED_PLACEHOLDER, At
+
+
+def _recognises(root: Any, clues: Clues) -> bool:
+    if not isinstance(root, dict):
+        return False
+    states = root.get("States")
+    if ("StartAt" in root and "States" in root) or ".asl." in clues.file_name or names_our_schema(root, "asl"):
+        return True
+    if isinstance(states, dict):
+        return any(
+            isinstance(each, dict) and "Type" in each and {"Next", "End"} & each.keys() for each in states.values()
+        )
+    return bool(embedded_definitions(root))
+
+
+def _lacks(root: Any) -> str:
+    if isinstance(root, dict) and ("Resources" in root or "stepFunctions" in root):
+        return "a state machine whose definition is written out as an object, not held in a string or another file"
+    return "`StartAt` and `States` at its root"
+
+
+def _lower(at: At, context: Context) -> list[Workflow]:
+    from wirelint.dialects.asl.lower import lower
+
+    return [lower(at, context)]
+
+
+_HALLMARKS = ("StartAt", "States", "QueryLanguage", "Resources", "stepFunctions")
+DIALECT = Dialect("asl", _recognises, _lower, _HALLMARKS, _lacks, locate, (UNQUOTED_PLACEHOLDER,))
