@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wirelint.dialects.asl.embedding import embedded_definitions, locate
+from wirelint.dialects.asl.embedding import embedded_definitions, locate, unpack
 from wirelint.dialects.common.signs import names_our_schema
 from wirelint.dialects.dialect import Clues, Context, Dialect
 from wirelint.model.workflow import Workflow
@@ -24,7 +24,7 @@ def _recognises(root: Any, clues: Clues) -> bool:
 
 def _lacks(root: Any) -> str:
     if isinstance(root, dict) and ("Resources" in root or "stepFunctions" in root):
-        return "a state machine whose definition is written out as an object, not held in a string or another file"
+        return "a state machine whose definition is written out here, as an object or as a YAML block of JSON"
     return "`StartAt` and `States` at its root"
 
 
@@ -35,4 +35,4 @@ def _lower(at: At, context: Context) -> list[Workflow]:
 
 
 _HALLMARKS = ("StartAt", "States", "QueryLanguage", "Resources", "stepFunctions")
-DIALECT = Dialect("asl", _recognises, _lower, _HALLMARKS, _lacks, locate, (UNQUOTED_PLACEHOLDER,))
+DIALECT = Dialect("asl", _recognises, _lower, _HALLMARKS, _lacks, locate, (UNQUOTED_PLACEHOLDER,), unpack)

@@ -20,7 +20,7 @@ _BUILT_IN = frozenset(
 
 def error_name_faults(handlers: list[Object | None]) -> Iterator[Fault]:
     for handler in handlers:
-        names = handler.get("ErrorEquals", ()) if handler else ()
+        names = handler.get("ErrorEquals", []) if handler else []
         for index, name in enumerate(names):
             if not name or not name.startswith(_PREFIX):
                 continue

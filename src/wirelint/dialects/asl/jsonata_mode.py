@@ -82,7 +82,7 @@ class JsonataMode(Language):
         if _is_expression(text):
             return unknown(at, site) if is_filled_in(text) else self._expression(at, site)
         stripped = text.strip()
-        if stripped.startswith("{%") or stripped.endswith("%}") or stripped.startswith("$states."):
+        if stripped.startswith(("{%", "$states.")) or stripped.endswith("%}"):
             advice = "start it with `{%` and end it with `%}`, with nothing outside them"
             self.report("ineffective", at, "this is taken as plain text, not as an expression", advice)
             return unknown(at, site)

@@ -131,9 +131,7 @@ class JsonPathMode(Language):
 
     def _record(self, members: Object, at: At, site: Site) -> Record:
         entries: Entries = {}
-        is_open = self.document.is_torn(members)
         for key in members:
-            is_open = is_open or "${" in key
             if not key.endswith(".$"):
                 entries[key] = At(members, key, True), self.template(At(members, key), site)
                 continue
@@ -142,7 +140,7 @@ class JsonPathMode(Language):
                 summary = f"{quote(key)} and {quote(name)} name the same field"
                 self.report("duplicate-key", At(members, key, True), summary, "remove or rename one of them")
             entries[name] = At(members, key, True, (0, len(name))), self._computed(At(members, key), site)
-        return Record(entries, at, is_open)
+        return Record(entries, at, self.document.is_torn(members))
 
     def _computed(self, at: At, site: Site) -> Expression:
         """A path or an intrinsic."""

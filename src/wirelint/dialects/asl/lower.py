@@ -53,7 +53,8 @@ class _Lowering:
     def workflow(self) -> Workflow:
         graph = self._graph(self._at, None, CONTEXT, is_express(self._at))
         graph.end.operations.append(lookup(DOCUMENT, (), self._at))
-        self._faults += (fault for scope in self._scopes for fault in scope.faults())
+        for scope in self._scopes:
+            self._faults += *scope.crossings(self._nodes), *scope.assignment_faults()
         given = self._declared_shape(WORKFLOW_INPUT)
         store = {
             DOCUMENT: given or ANY,

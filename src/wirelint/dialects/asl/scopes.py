@@ -1,6 +1,6 @@
 """One `States` object: the reach of an edge, and of a variable."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from wirelint.dialects.asl.embedding import is_filled_in
 from wirelint.dialects.common.graphs import GraphBuilder
@@ -36,7 +36,17 @@ class Scope:
             return Edge(source, self.graph.end, label)
         return self.builder.link(source, target, label, at)
 
-    def faults(self) -> Iterator[Fault]:
+    def crossings(self, everywhere: Mapping[str, Node]) -> Iterator[Fault]:
+        """Takes from the unknown targets those that are states of another scope."""
+        dangling = self.graph.dangling
+        self.graph.dangling = [each for each in dangling if each.name not in everywhere]
+        for name, at, _ in dangling:
+            if name in everywhere:
+                summary = f"{quote(name)} is in another `States` object, and no transition can cross into one"
+                advice = "name a state beside this one; a branch or an iteration leaves only by ending"
+                yield Fault("unknown-node", at, summary, advice, None, ((everywhere[name].at, "it is here"),))
+
+    def assignment_faults(self) -> Iterator[Fault]:
         """Ask once every scope has been lowered."""
         for name, places in self.assigned.items():
             holder = self.outer
