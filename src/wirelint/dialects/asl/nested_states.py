@@ -15,7 +15,9 @@ from wirelint.model.shapes import (
     ARRAY,
     EMPTY_OBJECT,
     INTEGER,
+    MAX_SHAPE_DEPTH,
     NUMBER,
+    OPTIONAL,
     STRING,
     Kind,
     Shape,
@@ -23,6 +25,7 @@ from wirelint.model.shapes import (
     of_kinds,
     record_of,
 )
+from wirelint.model.unions import Joiner
 from wirelint.model.workflow import Graph
 from wirelint.syntax.document import At, Object
 
@@ -108,7 +111,12 @@ def _item(state: State) -> Expression:
 
 
 def _element(items: Shape) -> Shape:
-    return items.element() if items.kinds == Kind.ARRAY else ANY
+    if items.kinds != Kind.ARRAY:
+        return ANY
+    if not items.elements:
+        return items.element()
+    # Each item has its turn, so a field that one of them lacks is optional.
+    return Joiner().shapes([(each, OPTIONAL) for each in items.elements], MAX_SHAPE_DEPTH)
 
 
 def _selected(state: State, item: Expression) -> tuple[Expression, At]:
