@@ -28,6 +28,7 @@ def output(expression):
         ("$states.input.absent ?? $uuid()", None),
         ("$match($user.name, /(?<first>\\w)/i)", None),
         ("$states.input.${Field}", None),
+        pytest.param(" & ".join(["$user.name"] * 2000), None, id="long"),
         ("$states.input.orderId", "unresolved-reference: orderId"),
         ("$states.input.lines[0].`unit price`", "unresolved-reference: unit price"),
         ("$user.age", "unresolved-reference: age"),

@@ -90,6 +90,8 @@ class JsonataMode(Language):
 
     def _expression(self, whole: At, site: Site) -> Expression:
         at, summary = whole.within(2, len(whole.value) - 2), summarise(whole.value[2:-2])
+        if summary is None:
+            return unknown(at, site)
         if isinstance(summary, PathError):
             return self.unparsed(summary, at, site)
         if summary.is_plain:

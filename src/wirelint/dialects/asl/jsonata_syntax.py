@@ -49,23 +49,32 @@ class Summary(NamedTuple):
 
 @cache
 def functions() -> frozenset[str]:
-    Jsonata("0")  # The library registers its functions on first use.
     return frozenset((*Jsonata.static_frame.bindings, *_ADDED_BY_AWS)) - {_REMOVED_BY_AWS}
 
 
 @lru_cache(maxsize=65536)
-def summarise(text: str) -> Summary | PathError:
+def summarise(text: str) -> Summary | PathError | None:
+    """None if it is nested too deeply to follow."""
     try:
-        tree = Parser().parse(text, lambda pattern, flags: _ANY_PATTERN)
-        walk = _Walk(text)
-        walk.visit(tree, has_context=False, is_guarded=False)
-        proof = walk.proof(tree)
+        tree = _parse(text)
+        return tree if isinstance(tree, PathError) else _summarise(tree, _Walk(text))
+    except RecursionError:
+        return None
+
+
+def _parse(text: str) -> Any:
+    try:
+        return Parser().parse(text, lambda pattern, flags: _ANY_PATTERN)
     except JException as error:
         end = min(max(error.location, 1), len(text))
         summary = f"this JSONata does not parse: {printable(str(error)[:120])}"
         return PathError((max(len(text[:end].rstrip()) - 1, 0), end), summary, "correct it there")
-    except Exception:  # On some broken text the parser trips before it can explain, and deep nesting overflows it.
-        return PathError((0, len(text)), "this JSONata cannot be parsed", "correct it, or simplify it")
+    except (AttributeError, LookupError, TypeError, ValueError):  # Some broken text trips the parser itself.
+        return PathError((0, len(text)), "this JSONata does not parse", "correct it")
+
+
+def _summarise(tree: Any, walk: "_Walk") -> Summary | PathError:
+    walk.visit(tree, has_context=False, is_guarded=False)
     if walk.error:
         return walk.error
     reads = [read for read in walk.reads if read.parsed.steps[0] not in walk.bound]
@@ -73,7 +82,9 @@ def summarise(text: str) -> Summary | PathError:
         reads = [read._replace(is_guarded=True) for read in reads]
     calls = [(name, span) for name, span in walk.calls if name not in walk.bound]
     whole = walk.path_of(tree)
-    return Summary(reads, whole is not None and Selector.UNKNOWN not in whole.steps, proof, calls, walk.bound)
+    return Summary(
+        reads, whole is not None and Selector.UNKNOWN not in whole.steps, walk.proof(tree), calls, walk.bound
+    )
 
 
 class _Walk:

@@ -1,5 +1,6 @@
 """A state machine as a graph."""
 
+import sys
 from functools import cached_property
 
 from wirelint.catalog.interfaces import DECLARED, WORKFLOW_INPUT
@@ -118,8 +119,10 @@ class _Lowering:
 
     @cached_property
     def _jsonata(self) -> Language:
+        limit = sys.getrecursionlimit()
         from wirelint.dialects.asl.jsonata_mode import JsonataMode
 
+        sys.setrecursionlimit(limit)  # Importing jsonata-python raises it for the whole process.
         return JsonataMode(self._document, self._faults)
 
     def _check_label(self, raw: Object) -> None:

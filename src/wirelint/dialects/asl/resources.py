@@ -14,7 +14,6 @@ from wirelint.model.shapes import (
     CONTENTS,
     INTEGER,
     OBJECT,
-    OPTIONAL,
     STRING,
     Field,
     Shape,
@@ -41,13 +40,13 @@ def _finished_execution(data: Shape) -> Shape:
     return growing(shapes, "a finished execution")
 
 
-# A field that comes with only some requests counts as present: the author knows which request is made.
+# A field that comes with only some requests counts as present: the author knows the request and its data.
 _RESULTS = {
     "lambda:invoke": record_of({"Payload": ANY, **_INVOCATION, **_SDK}).with_field("Payload", CONTENTS),
     "states:startExecution": record_of({"ExecutionArn": STRING, "StartDate": ANY, **_SDK}),
     "states:startExecution.sync": _finished_execution(STRING),
     "states:startExecution.sync:2": _finished_execution(ANY).with_field("Output", CONTENTS),
-    "dynamodb:getItem": record_of({"ConsumedCapacity": OBJECT, **_SDK}).with_field("Item", Field(OBJECT, gap=OPTIONAL)),
+    "dynamodb:getItem": record_of({"Item": OBJECT, "ConsumedCapacity": OBJECT, **_SDK}),
     "dynamodb:putItem": _WRITTEN_ITEM,
     "dynamodb:updateItem": _WRITTEN_ITEM,
     "dynamodb:deleteItem": _WRITTEN_ITEM,
