@@ -222,10 +222,9 @@ def test_a_broken_schema_is_refused(tmp_path, files, complaint):
         wirelint.check(json.dumps(ONLY), path=tmp_path / "order.asl.json")
 
 
-def test_half_typed_text_gives_no_finding_about_the_data():
+def test_half_typed_text_gives_only_its_syntax_error():
     for text in list(half_typed((EXAMPLES / "clean/order.asl.json").read_text()))[::3]:
-        rules = {finding.rule for finding in findings(text, dialect="asl")}
-        assert rules <= {"syntax-error", "schema-violation"}, text
+        assert [finding.rule for finding in findings(text, dialect="asl")] == ["syntax-error"], text
 
 
 def size_of(shape):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 from collections import Counter
 from random import Random
@@ -51,6 +52,7 @@ def run_in_moto(monkeypatch):
         monkeypatch.setenv(f"AWS_{name}", value)
 
     def run(text, data):
+        earlier = set(threading.enumerate())
         # One mock cannot start a second execution.
         with moto.mock_aws(config={"stepfunctions": {"execute_state_machine": True}, "lambda": {"use_docker": False}}):
             client = boto3.client("stepfunctions")
@@ -62,12 +64,18 @@ def run_in_moto(monkeypatch):
             while (status := client.describe_execution(executionArn=arn)["status"]) == "RUNNING":
                 assert time.monotonic() < deadline
                 time.sleep(0.01)
+            # A branch can outlive its failed execution, and must not outlive the mock.
+            while started := [each for each in set(threading.enumerate()) - earlier if each.is_alive()]:
+                assert time.monotonic() < deadline
+                started[0].join(0.1)
             events = client.get_execution_history(executionArn=arn)["events"]
         return status, {each["stateExitedEventDetails"]["name"] for each in events if "stateExitedEventDetails" in each}
 
     return run
 
 
+# moto's threads raise when a sibling branch has stopped them.
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_no_state_with_an_error_completes_in_moto(run_in_moto):
     seen = Counter()
     for seed in range(16):

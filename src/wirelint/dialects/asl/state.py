@@ -135,7 +135,7 @@ class State:
         if self.raw.get("OutputPath", "$") == "$":
             return []
         at, value = At(self.raw, "OutputPath"), self._picked("OutputPath", self.site._replace(data=DOCUMENT))
-        before: list[Operation] = []
+        before = forgetting(at) if self.is_vague else []
         if misplaced and isinstance(value, Ref) and value.space is DOCUMENT and value.path:
             target, names = misplaced
             if value.path[0] in names and value.path[0] != target[0]:
