@@ -149,7 +149,10 @@ def paths_in(value, prefix="$", room=3):
 
 
 class Generator:
-    """`plain` machines have no variables, loops or presence tests, which moto does not run as AWS does."""
+    """`plain` machines have no variables, loops or presence tests, which moto does not run as AWS does.
+
+    Nor do they run things side by side: moto leaves threads hanging when one of those fails.
+    """
 
     def __init__(self, random, *, plain=False):
         self.random = random
@@ -254,8 +257,11 @@ class Generator:
                 state["Result"] = self.random.choice([{"a": 1}, {"b": {"c": [{"a": 1}]}}, 7])
         elif state["Type"] == "Parallel":
             worlds = [(each, known) for each in values]
-            state["Branches"] = [self.graph(worlds, self.random.randint(1, 3), depth + 1) for _ in range(2)]
+            state["Branches"] = [
+                self.graph(worlds, self.random.randint(1, 3), depth + 1) for _ in range(1 if self.plain else 2)
+            ]
         else:
+            state["MaxConcurrency"] = 1
             state["ItemsPath"] = self.path(values, kind=list)
             items = self.scratch.find(state["ItemsPath"], values[0], {}, None)[1]
             items = items if isinstance(items, list) and items else [{}]

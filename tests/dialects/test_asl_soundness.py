@@ -64,7 +64,7 @@ def run_in_moto(monkeypatch):
             while (status := client.describe_execution(executionArn=arn)["status"]) == "RUNNING":
                 assert time.monotonic() < deadline
                 time.sleep(0.01)
-            # A branch can outlive its failed execution, and must not outlive the mock.
+            # No worker may outlive the mock.
             while started := [each for each in set(threading.enumerate()) - earlier if each.is_alive()]:
                 assert time.monotonic() < deadline
                 started[0].join(0.1)
@@ -74,8 +74,6 @@ def run_in_moto(monkeypatch):
     return run
 
 
-# moto's threads raise when a sibling branch has stopped them.
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_no_state_with_an_error_completes_in_moto(run_in_moto):
     seen = Counter()
     for seed in range(16):
