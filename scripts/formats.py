@@ -14,6 +14,16 @@ from wirelint.rules import RULES
 _LEVELS: Any = {"enum": ["error", "warning", "hint", "off"]}
 
 
+class DataSchemas(BaseModel):
+    """JSON Schemas for data that a workflow cannot declare itself. Each is a table, or the path of a file."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    files: str = Field(description="The workflows that these apply to, as a .gitignore pattern.")
+    input: str | dict[str, Any] = Field({}, description="The input of a run.")
+    results: dict[str, str | dict[str, Any]] = Field({}, description="What each task returns, by its name.")
+
+
 class Settings(BaseModel):
     """wirelint.toml, or [tool.wirelint] in pyproject.toml. Paths and patterns count from its folder."""
 
@@ -31,6 +41,7 @@ class Settings(BaseModel):
         description="A severity for each rule, or off.",
         json_schema_extra={"properties": dict.fromkeys(RULES, _LEVELS), "additionalProperties": False},
     )
+    schemas: list[DataSchemas] = Field([], description="The shapes of inputs and task results.")
 
 
 class AkdField(BaseModel):

@@ -36,7 +36,7 @@ def lint_again(report: Report, text: str) -> Report:
 
 
 def _check_source(report: Report, options: Options) -> None:
-    source = report.source
+    source = _with_unpacked(report.source)
     clues = Clues(report.path.replace("\\", "/").rpartition("/")[2], options.is_named)
     is_broken = any(problem.rule != "duplicate-key" for problem in source.problems)
     recognised = [(document, _dialect_of(document, clues, options)) for document in source.documents]
@@ -55,6 +55,13 @@ def _check_source(report: Report, options: Options) -> None:
         report.add_problems(problem for problem in source.problems if problem.summary not in workflows[0][1].excuses)
         for document, dialect in workflows:
             _check_document(report, document, dialect, options)
+
+
+def _with_unpacked(source: Source) -> Source:
+    unpackers = [dialect.unpack for dialect in DIALECTS.values() if dialect.unpack]
+    parts = [source, *(inner for each in source.documents for unpack in unpackers for inner in unpack(each))]
+    documents = [document for part in parts for document in part.documents]
+    return Source(source.text, documents, [problem for part in parts for problem in part.problems])
 
 
 def _dialect_of(document: Document, clues: Clues, options: Options) -> Dialect | None:

@@ -10,7 +10,7 @@ from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space
 from wirelint.model.shapes import Field, Gap, Kind, Shape
 from wirelint.model.workflow import Edge, Node
-from wirelint.wording import join_words
+from wirelint.wording import join_words, nearest
 
 _LONGEST_HISTORY = 64
 
@@ -119,14 +119,19 @@ def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
             node, _, _, replaced, _ = facts.writings[write]
             if replaced is None:
                 continue
-            before = access.read(replaced, ref.path[depth : len(trail)], node, facts.workflow.conventions)
+            before = access.read(
+                replaced, ref.path[depth : len(trail)], node, ref.conventions or facts.workflow.conventions
+            )
             if before.failed:
                 history += [each for each in replaced.writes if each not in history][: _LONGEST_HISTORY - len(history)]
             elif len(before.trail) > len(trail) - depth and before.trail[-1] is not before.trail[-2].shape.rest:
                 return write
             elif write.note and not suspect:
                 suspect = write
-    return suspect
+    # Where the old value only may have had the name, a slip of the finger is the better guess.
+    step = ref.path[len(trail) - 1]
+    is_slip = suspect and isinstance(step, str) and nearest(step, trail[-1].shape.fields.as_dict(), strict=True)
+    return None if is_slip else suspect
 
 
 def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:

@@ -45,13 +45,13 @@ def _select(shape: Shape, step: Step, conventions: Conventions) -> Field | None:
 
 
 def find(root: Field, path: tuple[str, ...]) -> tuple[Field | None, Shape | None]:
-    """The field that a write would replace; and the value in its way, if one is no object."""
+    """The field that a write would replace; and the value in its way, if one is sure to be there and is no object."""
     field: Field | None = root
     for name in path:
         if field is None:
             break
         if not field.shape.kinds & Kind.OBJECT:
-            return None, field.shape
+            return None, None if field.gap else field.shape
         field = field.shape.field(name)
     return field, None
 
@@ -83,3 +83,21 @@ def assume(holder: Field, path: Path) -> Field:
         } | changes
     rest = UNKNOWN_FIELD if shape.rest and shape.rest.gap == member.gap else shape.rest
     return holder.holding(Shape(Kind.OBJECT, shape.fields.updated(changes), rest, depth=max(shape.depth, 1)))
+
+
+def assume_absent(holder: Field, path: Path) -> Field:
+    """The holder, given that the path is absent. That rules out the routes that bring it, and so what they lack."""
+    shape = holder.shape
+    if not path or not isinstance(name := path[0], str) or shape is ANY or not (member := shape.field(name)):
+        return holder
+
+    def is_ruled_out(field: Field | None) -> bool:
+        return bool(field and field.gap and field.gap.route and field.gap != member.gap)
+
+    changes = {name: assume_absent(member, path[1:])} if len(path) > 1 else {}
+    if (member.gap and member.gap.route) or is_ruled_out(shape.rest):
+        others = ((key, each) for key, each in shape.fields.as_dict().items() if is_ruled_out(each))
+        changes |= {key: Field(each.shape, each.writes, None, each.description) for key, each in others}
+    rest = UNKNOWN_FIELD if is_ruled_out(shape.rest) else shape.rest
+    fields = shape.fields.updated(changes)
+    return holder.holding(Shape(shape.kinds, fields, rest, shape.item, shape.elements, depth=shape.depth))

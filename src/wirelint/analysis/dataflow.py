@@ -9,7 +9,7 @@ from wirelint.analysis.facts import Facts, Store, Writing
 from wirelint.analysis.fallbacks import gap_of
 from wirelint.analysis.joins import Arrival, join, join_alternatives
 from wirelint.model.expressions import Apply, Expect, Expression, FirstOf, Items, Known, Literal, Record, Ref, Subflow
-from wirelint.model.operations import Assume, Bind, Operation, Touch, Write
+from wirelint.model.operations import Aside, Assume, Bind, Operation, Touch, Write
 from wirelint.model.shapes import (
     ANY,
     MAX_SHAPE_DEPTH,
@@ -101,7 +101,10 @@ class _GraphRun:
         if len(arrivals) == 1:
             return entering
         self._meetings_left -= sum(_count_differences(one, other) for (_, one), (_, other) in pairwise(arrivals))
-        return join_alternatives(arrivals, _WIDENED_DEPTH if round_number >= _EXACT_ROUNDS else MAX_SHAPE_DEPTH + 1)
+        if round_number < _EXACT_ROUNDS:
+            return join_alternatives(arrivals)
+        # The last round takes part, or a value that only the loop writes would have nothing to differ from.
+        return join_alternatives([*arrivals, (arrivals[0][0], self._at_loop_head[node])], _WIDENED_DEPTH)
 
     def _visit(self, node: Node, store: Store, *, is_dead: bool) -> None:
         if is_dead:
@@ -152,6 +155,8 @@ class _Frame:
                 self._touch(operation)
             elif isinstance(operation, Assume):
                 self._assume(operation)
+            elif isinstance(operation, Aside):
+                _Frame(self._facts, self._node, self._edge, self.store, self.bound).perform(operation.operations)
             else:
                 self._inspect(operation)
 
@@ -159,7 +164,8 @@ class _Frame:
         match expression:
             case Ref():
                 root = self.bound.get(expression.space) or self.store.get(expression.space, UNKNOWN_FIELD)
-                reading = access.read(root, expression.path, self._node, self._facts.workflow.conventions)
+                conventions = expression.conventions or self._facts.workflow.conventions
+                reading = access.read(root, expression.path, self._node, conventions)
                 self._facts.readings[expression] = reading
                 self._facts.scopes[expression] = self.store, self.bound
                 return reading.shape
@@ -221,8 +227,9 @@ class _Frame:
             self.store = {**self.store, touch.space: root.holding(root.shape.opened())}
 
     def _assume(self, assumption: Assume) -> None:
-        space, path = assumption
+        space, path, is_present = assumption
+        narrow = access.assume if is_present else access.assume_absent
         if space in self.bound:
-            self.bound = {**self.bound, space: access.assume(self.bound[space], path)}
+            self.bound = {**self.bound, space: narrow(self.bound[space], path)}
         elif space in self.store:
-            self.store = {**self.store, space: access.assume(self.store[space], path)}
+            self.store = {**self.store, space: narrow(self.store[space], path)}

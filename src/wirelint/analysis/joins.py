@@ -15,6 +15,8 @@ Arrival = tuple[Edge, Store]
 
 def join_alternatives(arrivals: Sequence[Arrival], room: int = MAX_SHAPE_DEPTH + 1) -> Store:
     """Exactly one of the edges was taken."""
+    if all(store is arrivals[0][1] for _, store in arrivals):
+        return arrivals[0][1]
     joiner = Joiner()
     gaps = [Gap((edge,)) for edge, _ in arrivals]
     return {

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from wirelint.model.shapes import Shape
 
+# The format of what the settings declare for one file: what nodes give, by their ids, and the workflow's input.
+DECLARED = "declared"
+WORKFLOW_INPUT = ""
+
 
 class Interface(NamedTuple):
     """`inputs` and `outputs` are objects with a field for each. Whatever is None is unknown."""
@@ -35,7 +39,8 @@ class Catalog:
         self._by_format: dict[str, dict[str, Interface]] = {}
         self.entries = list(entries)
         for format_name, types, _ in self.entries:
-            self.types = types | self.types
+            if format_name != DECLARED:
+                self.types = types | self.types
             self._by_format[format_name] = types | self._by_format.get(format_name, {})
 
     def path_of(self, type_name: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.model.workflow import Workflow
-from wirelint.syntax.document import At, Document
+from wirelint.syntax.document import At, Document, Source
 
 if TYPE_CHECKING:
     from wirelint.dialects.notation import Notation
@@ -45,6 +45,8 @@ class Dialect(NamedTuple):
     locate: Callable[[Document], list[At]] = whole_document
     # The summaries of syntax errors that are legal in this dialect's files.
     excuses: Collection[str] = ()
+    # The workflows that any document holds as text, each read at its own offsets in the file.
+    unpack: Callable[[Document], list[Source]] | None = None
 
     def notation(self, workflow: Workflow, at: At, document: Document) -> "Notation":
         """Imported only when something is to be written."""

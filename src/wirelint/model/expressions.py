@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from wirelint.model.findings import Severity
     from wirelint.model.shapes import Shape
-    from wirelint.model.workflow import Graph
+    from wirelint.model.workflow import Conventions, Graph
     from wirelint.syntax.document import At
 
 
@@ -31,17 +31,29 @@ TOLERATED = Need(None, None, None)
 
 
 class Ref:
-    """A read of the store. It is `implicit` when the engine makes it by name, with no path in the file."""
+    """A read of the store. It is `implicit` when the engine makes it by name, with no path in the file.
 
-    __slots__ = ("at", "implicit", "need", "path", "space", "spans")
+    `conventions` replace the workflow's, in a file that mixes languages.
+    """
 
-    def __init__(self, space: Space, parsed: ParsedPath, at: At, need: Need = REQUIRED, implicit: bool = False) -> None:
+    __slots__ = ("at", "conventions", "implicit", "need", "path", "space", "spans")
+
+    def __init__(
+        self,
+        space: Space,
+        parsed: ParsedPath,
+        at: At,
+        need: Need = REQUIRED,
+        implicit: bool = False,
+        conventions: Conventions | None = None,
+    ) -> None:
         self.space = space
         self.path: Path = parsed.steps
         self.spans = parsed.spans
         self.at = at
         self.need = need
         self.implicit = implicit
+        self.conventions = conventions
 
     @property
     def is_by_name(self) -> bool:

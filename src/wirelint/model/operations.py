@@ -76,10 +76,17 @@ class Touch(NamedTuple):
 
 
 class Assume(NamedTuple):
-    """A test has shown that the path is present. This holds for the operations after it, and along its edge."""
+    """A test has shown whether the path is present. This holds for the operations after it, and along its edge."""
 
     space: Space
     path: Path
+    is_present: bool = True
 
 
-Operation = Write | Bind | Touch | Assume | Expression
+class Aside(NamedTuple):
+    """Operations whose effects end with them, such as a guard and the reads that it protects."""
+
+    operations: "list[Operation]"
+
+
+Operation = Write | Bind | Touch | Assume | Aside | Expression

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Below this depth a shape is unknown, which keeps shapes small however a workflow nests its data.
 MAX_SHAPE_DEPTH = 12
+_MAX_CLIPPED_MEMBERS = 200
 
 
 class Kind:
@@ -174,6 +175,8 @@ class Shape:
 
 ANY = Shape(Kind.ANY)
 UNKNOWN_FIELD = ANY.rest = Field(ANY)
+# The field in which a wrapper holds what a reader is most likely after.
+CONTENTS = Field(ANY)
 NOTHING = Shape(0)
 STRING = Shape(Kind.STRING)
 INTEGER = Shape(Kind.INTEGER)
@@ -213,21 +216,33 @@ def scalar_shape(value: object) -> Shape:
     return NULL if value is None else INTEGER
 
 
-def clipped(shape: Shape, depth: int, done: dict[tuple[int, int], Shape] | None = None) -> Shape:
+def clipped(shape: Shape, depth: int) -> Shape:
     """The shape, with everything below `depth` unknown."""
-    if shape.depth <= depth:
-        return shape
-    if depth <= 0:
-        return of_kinds(shape.kinds)
-    done = {} if done is None else done
-    if (id(shape), depth) not in done:
-        fields = {
-            name: each.holding(clipped(each.shape, depth - 1, done)) for name, each in shape.fields.as_dict().items()
-        }
-        item = shape.item and clipped(shape.item, depth - 1, done)
-        elements = shape.elements and tuple(clipped(each, depth - 1, done) for each in shape.elements)
-        done[id(shape), depth] = Shape(shape.kinds, Fields(fields), shape.rest, item, elements)
-    return done[id(shape), depth]
+    return shape if shape.depth <= depth else _Clipper().clip(shape, depth)
+
+
+class _Clipper:
+    """Clipping copies. It copies only so much, or data that is nested in itself would multiply at every step."""
+
+    def __init__(self) -> None:
+        self._done: dict[tuple[int, int], Shape] = {}
+        self._members_left = _MAX_CLIPPED_MEMBERS
+
+    def clip(self, shape: Shape, depth: int) -> Shape:
+        if shape.depth <= depth:
+            return shape
+        if (id(shape), depth) not in self._done:
+            members = sum(map(len, shape.fields.layers())) + len(shape.elements or ())
+            if depth <= 0 or members > self._members_left:
+                return of_kinds(shape.kinds)
+            self._members_left -= members
+            fields = {
+                name: each.holding(self.clip(each.shape, depth - 1)) for name, each in shape.fields.as_dict().items()
+            }
+            item = shape.item and self.clip(shape.item, depth - 1)
+            elements = shape.elements and tuple(self.clip(each, depth - 1) for each in shape.elements)
+            self._done[id(shape), depth] = Shape(shape.kinds, Fields(fields), shape.rest, item, elements)
+        return self._done[id(shape), depth]
 
 
 def type_name(shape: Shape) -> str:

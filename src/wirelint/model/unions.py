@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NO_FIELDS, NOTHING, Field, Gap, Kind, Shape
+from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NOTHING, UNKNOWN_FIELD, Field, Gap, Kind, Shape
 
 # A shape or field, and the gap to record for whatever it lacks that the others have.
 ShapeOption = tuple[Shape, Gap | None]
@@ -40,6 +41,11 @@ class Joiner:
 
     def fields(self, options: Sequence[FieldOption], room: int) -> Field:
         """At least one option has the field. Differences deeper than `room` become unknown."""
+        if len(options) == 2 and (one := options[0][0]) and (other := options[1][0]):
+            # The commonest joins by far: a field with itself, and a plain member with unknown data.
+            known = other if one is UNKNOWN_FIELD else one if other is UNKNOWN_FIELD else None
+            if one is other or (known and not (known.shape.depth or known.writes or known.gap)):
+                return one if one is other else UNKNOWN_FIELD
         present = [(field, gap) for field, gap in options if field]
         first = present[0][0]
         lacking = next((gap for field, gap in options if gap and not field), None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from wirelint.catalog.interfaces import WORKFLOW_INPUT
 from wirelint.project.disk import Disk, SetupError
 from wirelint.report import Level, Report
 from wirelint.syntax.document import At, Document, Problem, Source, Span
@@ -52,6 +53,18 @@ class Settings:
         )
         return next(matching, None)
 
+    def schemas_of(self, path: str) -> dict[str, str | dict[str, Any]]:
+        """The schemas declared for a file, by node: each a schema, or the path of one. A later entry wins."""
+        found: dict[str, Any] = {}
+        for spec, entry in self._schemas:
+            if spec.match_file(os.path.relpath(path, self.folder)):
+                found |= entry.get("results", {}) | ({WORKFLOW_INPUT: entry["input"]} if "input" in entry else {})
+        return found
+
+    @cached_property
+    def _schemas(self) -> list[tuple["GitIgnoreSpec", dict[str, Any]]]:
+        return [(patterns([entry["files"]]), entry) for entry in self._table.get("schemas", ())]
+
     @cached_property
     def _excluded(self) -> "GitIgnoreSpec":
         return patterns(self._table["exclude"])
@@ -94,7 +107,12 @@ def _parse(text: str, path: str) -> dict[str, Any]:
 
 def _validated(table: Any, text: str, path: str) -> Mapping[str, Any]:
     document = Document(text, [table], {})
-    if faults := validate(document, document.top, "settings"):
+    faults = validate(document, document.top, "settings")
+    if not faults and "schemas" in table:
+        from wirelint.project.declared import inline_schema_faults
+
+        faults = inline_schema_faults(table["schemas"])
+    if faults:
         problems = [
             Problem(fault.rule, _guess_span(fault.at, document), fault.summary, fault.advice) for fault in faults
         ]

@@ -36,8 +36,13 @@ class Workspace:
         path = os.path.abspath(path)
         folder = os.path.dirname(path)
         settings = self.settings_of(folder)
+        catalog = self._catalog_of(folder)
+        if schemas := settings.schemas_of(path):
+            from wirelint.project.declared import declared_entry
+
+            catalog = Catalog([*catalog.entries, declared_entry(schemas, settings.folder, self._disk)])
         mappings = partial(self._sound_mappings, folder)
-        return Options(self._catalog_of(folder), settings.levels, settings.dialect_of(path), load_mappings=mappings)
+        return Options(catalog, settings.levels, settings.dialect_of(path), load_mappings=mappings)
 
     def mappings_of(self, folder: str | None) -> KnownMappings:
         """From the files among the catalogs, beside them, and in the folder or above it. Raises if one is damaged."""

@@ -31,6 +31,8 @@ from wirelint.model.findings import Fault
 from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space, Step, spell
 from wirelint.model.shapes import Kind, Shape, describe
+from wirelint.model.paths import Sharing, Space, Step, spell
+from wirelint.model.shapes import CONTENTS, Kind, Shape, describe
 from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
@@ -59,7 +61,10 @@ def check(facts: Facts) -> Iterator[Fault]:
             gap = reading.trail[reading.gap_position + 1].gap
             if gap and gap.doubt:
                 summary = f"{quote(spell(ref.path[: reading.gap_position + 1]))} {gap.doubt}"
-                yield Fault(RULE.name, ref.step_at(reading.gap_position), summary, "check that it exists", "warning")
+                name, holder = ref.path[reading.gap_position], reading.trail[reading.gap_position].shape
+                meant = nearest(str(name), (each for each in holder.fields.as_dict() if each != name))
+                advice = f"did you mean {quote(meant)}?" if meant else "check that it exists"
+                yield Fault(RULE.name, ref.step_at(reading.gap_position), summary, advice, "warning")
 
 
 def _is_collision(absence: Absence, facts: Facts) -> bool:
@@ -123,10 +128,10 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     if not before and (owner := facts.workflow.local_names.get(name)):
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
     known: Collection[str] = absence.holder.fields.as_dict()
+    advice = _moved(ref, absence, facts) or _wrapped(ref, absence)
     if before:
         summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
-        return summary, _moved(ref, absence, facts) or suggest(name, known) or "it has none, so read something else"
-    advice = _moved(ref, absence, facts)
+        return summary, advice or suggest(name, known) or "it has none, so read something else"
     titles = facts.workflow.titles if ref.space in facts.workflow.titled_spaces else None
     if not advice and (meant := nearest(name, known) or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
         advice = f"did you mean {quote_titled(meant, titles)}?"
@@ -139,6 +144,15 @@ def _written_names(facts: Facts) -> dict[Space, list[str]]:
     for write in facts.writings:
         names.setdefault(write.space, []).extend(write.path[:1])
     return names
+
+
+def _wrapped(ref: Ref, absence: Absence) -> str | None:
+    """Advice for a name that is looked for on a wrapper, and not in what it holds."""
+    name, fields = ref.path[absence.position], absence.holder.fields.as_dict()
+    key = next((key for key, field in fields.items() if field is CONTENTS), None)
+    if key is None or nearest(str(name), fields):
+        return None
+    return f"did you mean {quote(spell([*ref.path[: absence.position], key, name]))}?"
 
 
 def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:

@@ -48,6 +48,7 @@ def _reads_are_known(facts: Facts) -> bool:
         and not facts.dead.difference(graph.end for graph in facts.controls)
         and all(control.is_reliable for control in facts.controls.values())
         and not any(fault.rule in ("invalid-path", "ineffective", "unresolved-reference") for fault in workflow.faults)
+        and not any(writing.blocker for writing in facts.writings.values())
         and not any(reading.failed and ref.need.on_every_route for ref, reading in facts.readings.items())
     )
 

@@ -20,6 +20,8 @@ Layout = dict[Any, Slot]
 
 # Stands for a value that something else fills in later, such as `!Ref Queue`.
 OPAQUE = "\ufdd0opaque"
+# Some dialects fill such placeholders in before the text is parsed, and so excuse this problem.
+UNQUOTED_PLACEHOLDER = "a placeholder outside quotes is not JSON"
 
 
 class At:

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from wirelint.syntax.document import OPAQUE, Container, Document, Layout, Problem, duplicate_key
+from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, Container, Document, Layout, Problem, duplicate_key
 from wirelint.syntax.json_reader import BLANKS, Decoder, repeated_keys, scan_layout
 from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP, LimitExceededError
 from wirelint.syntax.lines import line_end, skip
@@ -19,9 +19,6 @@ _TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[^\s",:{}\[\]]+|.?', re.DOTALL)
 _KEY_AHEAD = re.compile(rf"{_STRING.pattern}\s*:")
 _INDENTED = re.compile(r"(?:^|[\r\n])([ \t]*)(?=[^ \t\r\n])")
 _OPENER = re.compile(r"[{\[]")
-
-# Some dialects fill such placeholders in before the text is parsed, and so excuse this problem.
-UNQUOTED_PLACEHOLDER = "a placeholder outside quotes is not JSON"
 
 
 class _UnreadableError(Exception):

@@ -247,4 +247,8 @@ class _Builder:
         while isinstance(container, dict | list):
             document.tear(container)
             earlier = [(slot[0], key) for key, slot in self.layouts[id(container)].items() if slot[0] <= offset]
+            # In a list, it may also have been the start of the next item.
+            following = container[len(earlier) :][:1] if isinstance(container, list) else []
+            if following and isinstance(following[0], dict):
+                document.tear(following[0])
             container = container[max(earlier)[1]] if earlier else None
