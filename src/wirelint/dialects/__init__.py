@@ -1,7 +1,6 @@
 """Dialects describe: each recognises its files, names its schema, and lowers a document to the one model."""
 
-from wirelint.dialects import akd, dify, flow, pflow, pilot, wf
-from wirelint.dialects import akd, asl, flow, pflow
+from wirelint.dialects import akd, asl, dify, flow, pflow, pilot, wf
 from wirelint.dialects.dialect import Dialect
 
 # The more specific come first.

@@ -78,9 +78,13 @@ class Notation:
         text = self.dotted(steps)
         return text[1:] if text.startswith(".") else refuse(_not_bare(steps[0] if steps else ""))
 
+    def extent(self, ref: Ref) -> At:
+        """The place of the whole path, with its root."""
+        return ref.at
+
     def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
         """Make a reference read another place."""
-        return [Replace(ref.at, self.path_text(location, ref))]
+        return [Replace(self.extent(ref), self.path_text(location, ref))]
 
     def replace_step(self, node: Node, ref: Ref, position: int, steps: Path) -> Changes:
         """The rest of the path stays as it is written, where the new steps allow."""
@@ -185,6 +189,6 @@ class Notation:
         """Do away with the shared store."""
         return None
 
-    def surviving_copies(self, ref: Ref) -> list[Location]:
-        """Where else a value that was overwritten may still be read."""
-        return []
+    def original_input(self, node: Node, ref: Ref) -> Location | None:
+        """Where the engine keeps a copy of what the reference would have read at the start of the run."""
+        return None

@@ -7,7 +7,7 @@ from itertools import islice
 
 from wirelint.analysis.absences import Absence, Cause, find_absences
 from wirelint.analysis.fit import Misfit, Way
-from wirelint.analysis.names import free_path, names_in_use
+from wirelint.analysis.names import free_name, free_path, names_in_use
 from wirelint.analysis.offers import try_reading
 from wirelint.analysis.wants import want_of
 from wirelint.dialects.notation import Changes
@@ -19,7 +19,7 @@ from wirelint.model.expressions import Literal, Ref
 from wirelint.model.findings import Fault, Repair
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path, spell
-from wirelint.model.shapes import Kind, scalar_shape
+from wirelint.model.shapes import CONTENTS, Kind, scalar_shape
 from wirelint.model.workflow import DEFAULT
 from wirelint.syntax.changes import Replace
 from wirelint.wording import by_likeness, nearest, quote
@@ -76,17 +76,22 @@ def _elsewhere(ref: Ref, absence: Absence, site: Site) -> Iterator[Repair]:
         if offer.name == name and offer.writer is not node
     ]
     places.sort(key=lambda place: place.space is not ref.space or place.path[:position] != ref.path[:position])
-    copies = site.notation.surviving_copies(ref) if absence.cause is Cause.OVERWRITTEN else []
-    for place in (*places, *copies):
+    wrappers = [key for key, field in absence.holder.fields.as_dict().items() if field is CONTENTS]
+    places += [Location(ref.space, (*ref.path[:position], key, *ref.path[position:])) for key in wrappers]
+    replaced = absence.write and absence.cause is Cause.OVERWRITTEN and site.facts.writings[absence.write].replaced
+    if replaced and not replaced.writes and not (replaced.shape.field(str(name)) or replaced).writes:
+        places += filter(None, [site.notation.original_input(node, ref)])
+    for place in places:
         if _resolves(place, ref, site) and (text := site.spelt(place, ref)):
             yield from attempt(f"Read {quote(text)}", partial(site.notation.repoint, node, ref, place))
 
 
 def _spare(write: Write, site: Site) -> list[Repair]:
     """Have the write that destroyed the value go somewhere else."""
-    node = site.facts.writings[write].node
-    path = free_path(write, node, site.facts.derive(names_in_use))
-    title = f"Put the result of {node.label} at {quote(spell(path))}, with {site.notation.output_field}"
+    node, edge, *_ = site.facts.writings[write]
+    taken, is_error = site.facts.derive(names_in_use), edge and edge.failure
+    path = (free_name("error", taken),) if is_error else free_path(write, node, taken)
+    title = f"Put the {'error' if is_error else 'result'} of {node.label} at {quote(spell(path))}, with {site.notation.output_field}"
     return attempt(title, lambda: move_writes({write: path}, site).changes)
 
 

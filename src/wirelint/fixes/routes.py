@@ -49,7 +49,10 @@ def orphaned_node(fault: Fault, site: Site) -> Iterator[Repair]:
     if sources and sources[-1] is not graph.start:
         yield from attempt(f"Run it after {sources[-1].label}", partial(route.between, sources, []))
     if graph.end in control.rank and not route.rejoins:
-        yield from attempt("Run it before the end", partial(route.splice, control.forward_into(graph.end)))
+        # Where a node stands for the end, nothing can be put after it.
+        last = max(control.forward_into(graph.end), key=lambda edge: control.rank[edge.source]).source
+        at_end = attempt("Run it before the end", partial(route.splice, control.forward_into(graph.end)))
+        yield from at_end or attempt(f"Run it before {last.label}", partial(route.splice, control.forward_into(last)))
     title = f"Remove {head.label}" + (f" and the {count(len(stranded) - 1, 'node')} after it" if stranded[1:] else "")
     remove = site.notation.remove_node
     yield from attempt(title, lambda: [change for node in stranded for change in remove(node)], in_bulk=False)

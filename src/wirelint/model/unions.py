@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NO_FIELDS, NOTHING, Field, Gap, Kind, Shape
-from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NOTHING, UNKNOWN_FIELD, Field, Gap, Kind, Shape
+from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NO_FIELDS, NOTHING, UNKNOWN_FIELD, Field, Gap, Kind, Shape
 
 # A shape or field, and the gap to record for whatever it lacks that the others have.
 ShapeOption = tuple[Shape, Gap | None]

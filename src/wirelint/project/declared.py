@@ -4,11 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from wirelint.catalog.interfaces import DECLARED, Interface
-from wirelint.engine import Report
+from wirelint.catalog.interfaces import DECLARED, CatalogEntry, Interface
 from wirelint.model.findings import Fault
-from wirelint.project.catalogs import CatalogEntry
 from wirelint.project.disk import Disk, SetupError
+from wirelint.report import Report
 from wirelint.syntax.document import At, Object, Problem
 from wirelint.syntax.read import language_of, read
 from wirelint.validation.user_schemas import check_schema, shape_of_schema
@@ -26,7 +25,7 @@ def declared_entry(schemas: Mapping[str, str | Object], folder: str, disk: Disk)
         schema = _load(os.path.normpath(os.path.join(folder, given)), disk) if isinstance(given, str) else given
         # An author who lists nothing as required has not said that everything is optional.
         interfaces[name] = Interface(outputs=shape_of_schema(schema, obey_required="required" in schema))
-    return DECLARED, interfaces
+    return CatalogEntry(DECLARED, interfaces)
 
 
 def _load(path: str, disk: Disk) -> Any:

@@ -50,7 +50,10 @@ class Workspace:
 
         if folder not in self._mappings:
             entries = self._catalog_of(folder).entries
-            folders = [*(self._project_folders(folder) if folder else ()), *(os.path.dirname(e.path) for e in entries)]
+            folders = [
+                *(self._project_folders(folder) if folder else ()),
+                *(os.path.dirname(e.path) for e in entries if e.path),
+            ]
             nearby = (os.path.join(each, name) for each in dict.fromkeys(folders) for name in MAPPING_NAMES)
             paths = [
                 *(entry.path for entry in entries if entry.format_name == MAPPINGS),

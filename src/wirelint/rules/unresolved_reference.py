@@ -30,8 +30,6 @@ from wirelint.model.expressions import Ref
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space, Step, spell
-from wirelint.model.shapes import Kind, Shape, describe
-from wirelint.model.paths import Sharing, Space, Step, spell
 from wirelint.model.shapes import CONTENTS, Kind, Shape, describe
 from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule

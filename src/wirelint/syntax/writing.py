@@ -84,7 +84,7 @@ class Style(NamedTuple):
 
 
 def style_of(text: str, *, is_json: bool) -> Style:
-    newline = re.search(r"\r\n?|\n", text)
+    newline = re.search(r"\r\n?|\n", text.lstrip("\n"))
     opening = r"[{\[][ \t]*" if is_json else r"(?<![^\r\n])[^\s#-][^\r\n]*:"
     step = re.search(rf"{opening}[\r\n]+([ \t]+)\S", text)
     is_minified = is_json and '":' in text and '": ' not in text

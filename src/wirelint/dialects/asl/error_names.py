@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wirelint.dialects.asl.embedding import is_filled_in
 from wirelint.model.findings import Fault
 from wirelint.syntax.document import At, Object
-from wirelint.wording import nearest, quote
+from wirelint.wording import did_you_mean, nearest, quote
 
 _PREFIX = "States."
 _BUILT_IN = frozenset(
@@ -33,6 +33,6 @@ def error_name_faults(handlers: list[Object | None]) -> Iterator[Fault]:
                 yield Fault("ineffective", At(names, index), summary, "remove it, and guard the failing read instead")
             elif own not in _BUILT_IN and not own.startswith("Http.StatusCode.") and not is_filled_in(name):
                 meant = nearest(own, sorted(_BUILT_IN))
-                advice = f"did you mean `States.{meant}`?" if meant else "name your own errors without `States.`"
+                advice = did_you_mean(_PREFIX + meant) if meant else "name your own errors without `States.`"
                 summary = f"{quote(name)} is no known error of Step Functions"
                 yield Fault("schema-violation", At(names, index), summary, advice, "warning")

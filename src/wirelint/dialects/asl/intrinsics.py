@@ -26,7 +26,7 @@ from wirelint.model.shapes import (
 from wirelint.model.unions import union
 from wirelint.syntax.document import At
 from wirelint.syntax.lines import skip
-from wirelint.wording import count, nearest, quote
+from wirelint.wording import count, did_you_mean, nearest, quote
 
 CALL = re.compile(r"\s*(States\.\w+)\s*\(")
 _BLANKS = re.compile(r"\s*")
@@ -154,7 +154,7 @@ class _CallReader:
     def _typed(self, name: str, at: At, arguments: list[Expression]) -> Expression:
         if name not in _SIGNATURES:
             meant = nearest(name.removeprefix("States."), (each.removeprefix("States.") for each in _SIGNATURES))
-            advice = f"did you mean `States.{meant}`?" if meant else "check that it exists"
+            advice = did_you_mean(f"States.{meant}", _SIGNATURES) if meant else "check that it exists"
             self.faults.append(Fault("invalid-path", at, f"{quote(name)} is no known intrinsic", advice, "warning"))
             return Apply(arguments, ANY, at)
         parameters, result, extra = _SIGNATURES[name]

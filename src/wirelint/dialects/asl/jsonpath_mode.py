@@ -23,8 +23,10 @@ from wirelint.model.expressions import (
     Record,
     Ref,
 )
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.paths import PathError
 from wirelint.model.shapes import ANY, Kind, Shape
+from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -121,10 +123,13 @@ class JsonPathMode(Language):
             rule = "schema-violation" if computed_is_error else "ineffective"
             self.report(rule, at, "JSONata is not evaluated in a JSONPath state", f"use a path, {_SWITCH}")
         elif _PATH_LIKE.fullmatch(text):
-            if isinstance(at.key, str):
-                advice = advice or f"rename the key to {quote(at.key + '.$')}"
+            repairs = []
+            if isinstance(at.key, str) and not advice:
+                advice = f"rename the key to {quote(at.key + '.$')}"
+                repairs = [Repair("End the key in `.$`", [Replace(at.on_key(), f"{at.key}.$")])]
             advice = advice or "build the array with `States.Array`, under a key that ends in `.$`"
-            self.report("ineffective", at, f"{quote(text)} is taken as plain text here", advice)
+            summary = f"{quote(text)} is taken as plain text here"
+            self.faults.append(Fault("ineffective", at, summary, advice, repairs=repairs))
         elif inner := _PATH_IN_ADDRESS.match(text):
             advice = "build the text with `States.Format`, under a key that ends in `.$`"
             self.report("ineffective", at.within(*inner.span(1)), "a path inside text is not filled in", advice)

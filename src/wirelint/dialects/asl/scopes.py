@@ -34,6 +34,7 @@ class Scope:
         if target is None:
             self.graph.is_complete = False
             return Edge(source, self.graph.end, label)
+        target.mentions.append(at)
         return self.builder.link(source, target, label, at)
 
     def crossings(self, everywhere: Mapping[str, Node]) -> Iterator[Fault]:

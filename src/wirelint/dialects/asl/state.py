@@ -10,10 +10,12 @@ from wirelint.dialects.asl.language import Language, unknown
 from wirelint.dialects.asl.scopes import Scope
 from wirelint.dialects.common.values import items_of
 from wirelint.model.expressions import Apply, Expression, Known, Record, Ref, lookup
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
 from wirelint.model.paths import Space, spell
 from wirelint.model.shapes import ANY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Gap, Shape
 from wirelint.model.workflow import DEFAULT, Node
+from wirelint.syntax.changes import Put
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -183,7 +185,8 @@ class State:
             scope.graph.is_complete = False
             if not self.language.document.is_torn(raw):
                 summary, advice = f"nothing follows {node.label}", 'give it a `Next`, or `"End": true`'
-                self.language.report("dead-end", node.at, summary, advice)
+                repairs = [Repair(f"End the run after {node.label}", [Put(raw, ("End",), True)], in_bulk=False)]
+                self.language.faults.append(Fault("dead-end", node.at, summary, advice, repairs=repairs))
 
     def handle_errors(self) -> None:
         """Checks the retriers, and adds an edge for each catcher."""

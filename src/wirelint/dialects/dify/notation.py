@@ -16,7 +16,7 @@ from wirelint.model.workflow import DEFAULT, Node
 from wirelint.syntax.changes import Append, Remove, Replace
 from wirelint.syntax.document import At, Object
 
-_ROOTS = {ENVIRONMENT: "env", CONVERSATION: "conversation"}
+_ROOTS = {NODES: "", LOOP_VARIABLES: "", ENVIRONMENT: "env", CONVERSATION: "conversation"}
 _CONTAINER_FIELDS = ("parentId", "data.container_id", "data.iteration_id", "data.loop_id")
 _PROSE = ("title", "desc", "code", "text")
 _INPUT_TYPES = {"number": "number", "integer": "number", "boolean": "checkbox", "object": "json_object"}
@@ -33,17 +33,13 @@ class DifyNotation(EdgeListNotation):
 
     def _names(self, location: Location, like: Ref | None) -> list[str]:
         space, path = location
-        if space in (NODES, LOOP_VARIABLES) or (
-            like and space is like.space and not like.path[1:] and self._is_jinja(like)
-        ):
-            root: Path = ()
+        if like and self._is_jinja(like):
+            root = "" if space is like.space else None
         else:
-            root = (
-                _ROOTS.get(space) or ("sys" if space.noun == "system variable" else refuse("this cannot be read here")),
-            )
-        if not all(isinstance(step, str) for step in path) or (like and root + path[1:] and self._is_jinja(like)):
+            root = "sys" if space.noun == "system variable" else _ROOTS.get(space)
+        if root is None or not all(isinstance(step, str) for step in path):
             refuse("this cannot be read here")
-        return [str(step) for step in (*root, *path)]
+        return [str(step) for step in ((root, *path) if root else path)]
 
     def _is_jinja(self, ref: Ref) -> bool:
         """A name that a template takes from its node's own variables."""
@@ -53,6 +49,9 @@ class DifyNotation(EdgeListNotation):
         names = self._names(location, like)
         return ".".join(names) if isinstance(like, ListedRef) else self.rootless(tuple(names))
 
+    def extent(self, ref: Ref) -> At:
+        return ref.step_at(0) if self._is_jinja(ref) else ref.at
+
     def repoint(self, node: Node, ref: Ref, location: Location) -> Changes:
         if ref.is_by_name:
             return []  # A container only repeats what its body assigns.
@@ -61,8 +60,6 @@ class DifyNotation(EdgeListNotation):
             kept = [Replace(At(items, index), name) for index, name in enumerate(names[: len(items)])]
             dropped = [Remove(At(items, index)) for index in range(len(names), len(items))]
             return [*kept, *dropped, *(Append({"": items}, ("",), name) for name in names[len(items) :])]
-        if self._is_jinja(ref):
-            return [Replace(ref.step_at(0), self.path_text(location, ref))]
         return super().repoint(node, ref, location)
 
     def map_input(self, node: Node, name: str, source: str) -> Changes:
