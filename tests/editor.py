@@ -21,6 +21,11 @@ class Editor:
         self.texts = {}
         self.versions = {}
         self.published = []
+        self.statuses = []
+        self.applied = []
+        self.questions = []
+        # The title of the button that the user presses when asked.
+        self.answer = None
 
     def uri(self, name):
         return name if ":" in name else (self.folder / name).as_uri()
@@ -42,6 +47,30 @@ class Editor:
 
     def close(self, name):
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.id(name)))
+
+    def save(self, name):
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.id(name)))
+
+    def position(self, name, words):
+        """Where the words first stand in the text."""
+        before = self.texts[name][: self.texts[name].index(words)].split("\n")
+        return types.Position(len(before) - 1, len(before[-1].encode("utf-16-le")) // 2)
+
+    def apply(self, edit):
+        """As an editor does: the text changes, and the server hears of it."""
+        (change,) = edit.document_changes
+        name = next(name for name in self.texts if self.uri(name) == change.text_document.uri)
+        assert change.text_document.version == self.versions[name]
+        self.change(name, edited(self.texts[name], change.edits))
+
+    async def actions(self, name, words, only=None):
+        at = self.position(name, words)
+        params = types.CodeActionParams(self.id(name), types.Range(at, at), types.CodeActionContext([], only))
+        return {action.title: action for action in await self.client.text_document_code_action_async(params)}
+
+    async def execute(self, command):
+        params = types.ExecuteCommandParams(command.command, command.arguments)
+        return await self.client.workspace_execute_command_async(params)
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
@@ -82,6 +111,18 @@ async def start_editor(folder, declared=None, *, command=SERVER, options=None):
     def record(params):
         editor.published.append(params)
 
+    def apply(params):
+        editor.applied.append(params.edit)
+        editor.apply(params.edit)
+        return types.ApplyWorkspaceEditResult(True)
+
+    def answer(params):
+        editor.questions.append(params.message)
+        return editor.answer and types.MessageActionItem(editor.answer)
+
+    features[types.WORKSPACE_APPLY_EDIT] = apply
+    features[types.WINDOW_SHOW_MESSAGE_REQUEST] = answer
+    features["wirelint/status"] = lambda params: editor.statuses.append(params.dialect)
     features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = record
     features[types.CLIENT_REGISTER_CAPABILITY] = lambda params: None
     await client.start_io(*command)
@@ -94,6 +135,19 @@ async def start_editor(folder, declared=None, *, command=SERVER, options=None):
     finally:
         await client.shutdown_session()
         await client.stop()
+
+
+def edited(text, edits):
+    """Positions count in UTF-16."""
+    lines = text.split("\n")
+
+    def offset(position):
+        start = lines[position.line].encode("utf-16-le")[: 2 * position.character].decode("utf-16-le")
+        return sum(len(line) + 1 for line in lines[: position.line]) + len(start)
+
+    for edit in sorted(edits, key=lambda edit: offset(edit.range.start))[::-1]:
+        text = text[: offset(edit.range.start)] + edit.new_text + text[offset(edit.range.end) :]
+    return text
 
 
 def codes(diagnostics):

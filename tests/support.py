@@ -1,12 +1,15 @@
 """The few checks that most tests go through."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 from textwrap import dedent
 
 import wirelint
+from wirelint.engine import lint
+from wirelint.project.workspace import Workspace
 from wirelint.syntax.lines import LineIndex
 
 ROOT = Path(__file__).parent.parent
@@ -45,11 +48,28 @@ def message(workflow, **options):
     return finding.message
 
 
-def run(*arguments, cwd=None, stdin=b""):
+def report_of(workflow, path=EXAMPLES / "any.flow.yaml"):
+    """With the catalogs and mappings around the path, which need not exist."""
+    text = workflow if isinstance(workflow, str) and not workflow.startswith("\n") else as_text(workflow)
+    name = str(path.with_suffix(".json") if text.startswith(("{\n", "[")) else path)
+    return lint(text, name, Workspace().options_for(name)._replace(is_named=True))
+
+
+def at_cursor(workflow, **options):
+    """The report on a text, and the offset at which `$0` stood in it."""
+    text = as_text(workflow)
+    return report_of(text.replace("$0", ""), **options), text.index("$0")
+
+
+def clean_examples():
+    """The path and text of each."""
+    return [(path, path.read_text(encoding="utf-8")) for path in sorted((EXAMPLES / "clean").iterdir())]
+
+
+def run(*arguments, cwd=None, stdin=b"", environment=None):
     """The real command, in its own process."""
-    done = subprocess.run(
-        [sys.executable, "-m", "wirelint", *map(str, arguments)], cwd=cwd, input=stdin, capture_output=True
-    )
+    command = [sys.executable, "-m", "wirelint", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, env=os.environ | (environment or {}))
     return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
 
 

@@ -1,14 +1,13 @@
-"""Findings as the protocol's diagnostics. This is the one place where columns change their unit."""
+"""Findings as the protocol's diagnostics."""
 
 import os
-from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from wirelint import Finding, Position, Related, SetupError
+from wirelint import Finding, SetupError
 from wirelint.rules import RULES
-from wirelint.syntax.lines import LineIndex
+from wirelint_server.snapshot import Snapshot
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -16,37 +15,17 @@ _SEVERITIES = {
     "hint": types.DiagnosticSeverity.Hint,
 }
 _TAGS = {"unnecessary": types.DiagnosticTag.Unnecessary, "deprecated": types.DiagnosticTag.Deprecated}
-# The codec for each position encoding, and its bytes to a unit.
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
-class Columns(NamedTuple):
-    """Positions in one text, in the unit that the client counts in."""
-
-    lines: LineIndex
-    encoding: str
-    has_byte_order_mark: bool
-
-    def range_of(self, located: Finding | Related) -> types.Range:
-        return types.Range(self._position(located.start), self._position(located.end))
-
-    def _position(self, position: Position) -> types.Position:
-        before = self.lines.line(position.line - 1)[: position.column - 1]
-        if self.has_byte_order_mark and position.line == 1:
-            before = "\ufeff" + before
-        codec, unit = _CODECS[self.encoding]
-        return types.Position(position.line - 1, len(before.encode(codec)) // unit)
-
-
-def to_diagnostic(finding: Finding, uri: str, columns: Columns) -> types.Diagnostic:
-    tag = RULES[finding.rule].tag
+def to_diagnostic(finding: Finding, snapshot: Snapshot) -> types.Diagnostic:
+    tag, columns, span_of = RULES[finding.rule].tag, snapshot.columns, snapshot.report.span_of
     related = [
-        types.DiagnosticRelatedInformation(types.Location(uri, columns.range_of(each)), each.message)
+        types.DiagnosticRelatedInformation(types.Location(snapshot.uri, columns.range(span_of(each))), each.message)
         for each in finding.related
     ]
     return types.Diagnostic(
-        range=columns.range_of(finding),
+        range=columns.range(span_of(finding)),
         message=finding.message,
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,

@@ -4,16 +4,21 @@ import asyncio
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
 
 from lsprotocol import types
 
 from wirelint import SetupError
 from wirelint.engine import lint
 from wirelint.project.workspace import Workspace
-from wirelint.report import Options
-from wirelint.syntax.read import BYTE_ORDER_MARK, LANGUAGES, language_of
-from wirelint_server.diagnostics import Columns, setup_diagnostic, to_diagnostic
+from wirelint.report import Options, Report
+from wirelint.syntax.read import LANGUAGES, language_of
+from wirelint_server.diagnostics import setup_diagnostic, to_diagnostic
+from wirelint_server.snapshot import Snapshot
 from wirelint_server.uris import key_of, name_of, path_of
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class OpenDocument:
@@ -26,6 +31,9 @@ class OpenDocument:
         self.version = item.version
         self.is_deleted = False
         self.dialect: str | None = None
+        # The dialect that the client was last told of; empty before it has been told any.
+        self.announced: str | None = ""
+        self.snapshot: Snapshot | None = None
         self.diagnostics: list[types.Diagnostic] = []
         self.is_stale = True
         self.task: asyncio.Task[None] | None = None
@@ -43,7 +51,7 @@ class Documents:
         self._publish = publish
         self._on_setup_change = on_setup_change
         self._open: dict[str, OpenDocument] = {}
-        self._workspace = Workspace()
+        self.workspace = Workspace()
         self._worker = ThreadPoolExecutor(1)
 
     def open(self, item: types.TextDocumentItem) -> None:
@@ -74,17 +82,34 @@ class Documents:
 
     def notice_setup_changes(self) -> None:
         """Check everything again if a catalog or a settings file was changed, added or removed."""
-        if self._workspace.has_changed():
-            self._workspace = Workspace()
+        if self.workspace.has_changed():
+            self.workspace = Workspace()
             for document in self._open.values():
                 self._recheck(document)
             self._on_setup_change()
 
     async def diagnostics_of(self, uri: str) -> list[types.Diagnostic]:
+        document = await self._settled(uri)
+        return document.diagnostics if document else []
+
+    async def current(self, uri: str) -> Snapshot | None:
+        """The newest text, checked; None if the document is closed, deleted or excluded."""
+        document = await self._settled(uri)
+        return document.snapshot if document else None
+
+    async def report_of(self, uri: str) -> Report | None:
+        snapshot = await self.current(uri)
+        return snapshot and snapshot.report
+
+    async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """On the one thread that touches reports."""
+        return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
+
+    async def _settled(self, uri: str) -> OpenDocument | None:
         self.notice_setup_changes()
         while (document := self._open.get(key_of(uri))) and document.task and not document.task.done():
             await asyncio.wait([document.task])  # Unlike a plain await, a cancelled request leaves the task running.
-        return document.diagnostics if document else []
+        return document
 
     def _forget(self, uri: str) -> OpenDocument | None:
         document = self._open.pop(key_of(uri), None)
@@ -100,23 +125,21 @@ class Documents:
     async def _settle(self, document: OpenDocument) -> None:
         while document.is_stale:
             document.is_stale = False
-            diagnostics = await asyncio.get_running_loop().run_in_executor(self._worker, self._check, document)
-        document.diagnostics = diagnostics
+            checked = await self.run(self._check, document, document.text, document.version)
+        document.snapshot, document.diagnostics = checked
         self._publish(document)
 
-    def _check(self, document: OpenDocument) -> list[types.Diagnostic]:
-        text, workspace, setup = document.text, self._workspace, []
+    def _check(self, document: OpenDocument, text: str, version: int) -> tuple[Snapshot | None, list[types.Diagnostic]]:
+        workspace, setup = self.workspace, []
         path = document.path or (self.root and os.path.join(self.root, "untitled"))
         try:
             if document.is_deleted or (document.path and workspace.excludes(document.path)):
-                return []
+                return None, []
             options = workspace.options_for(path)
         except SetupError as error:
             options, setup = Options(), [setup_diagnostic(error)]
         report = lint(text, document.name, options._replace(last_dialect=document.dialect, language=document.language))
         document.dialect = report.dialect
-        findings = report.findings
-        if not findings:
-            return setup if report.dialect else []
-        columns = Columns(report.lines, self.encoding, text.startswith(BYTE_ORDER_MARK))
-        return [*setup, *(to_diagnostic(finding, document.uri, columns) for finding in findings)]
+        snapshot = Snapshot(document.uri, version, text, report, self.encoding, os.path.dirname(path) if path else None)
+        diagnostics = [to_diagnostic(finding, snapshot) for finding in report.findings]
+        return snapshot, [*setup, *diagnostics] if diagnostics or report.dialect else []

@@ -1,12 +1,23 @@
 """The protocol's methods."""
 
 import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from wirelint import __version__
+from wirelint import SetupError, __version__
+from wirelint.syntax.changes import EditRefusedError
+from wirelint_server import actions, language, suggesting
 from wirelint_server.documents import Documents, OpenDocument
+from wirelint_server.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wirelint.assist.llm import Model
+
+Handler = Callable[[Snapshot, Any], Any]
 
 # Not every client watches files, and none watches outside its folders.
 _SECONDS_BETWEEN_LOOKS = 1.0
@@ -23,13 +34,51 @@ class WirelintServer(LanguageServer):
             del self.protocol.fm.builtin_features[method]
         self.documents = Documents(self._publish, self._ask_to_pull)
         self.client_pulls = False
+        self.options: dict[str, Any] = {}
 
     def look_at_disk(self) -> None:
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self.look_at_disk)
         self.documents.notice_setup_changes()
 
+    def on_document(self, method: str, options: Any = None) -> Callable[[Handler], Handler]:
+        """Registers a request about a workflow. Its handler gets the newest text, and runs beside the checks."""
+
+        def register(handler: Handler) -> Handler:
+            @self.feature(method, options)
+            async def answer(params: Any) -> Any:
+                snapshot = await self.documents.current(params.text_document.uri)
+                try:
+                    return (
+                        await self.documents.run(handler, snapshot, params)
+                        if snapshot and snapshot.report.dialect
+                        else None
+                    )
+                except (EditRefusedError, SetupError) as refusal:
+                    raise JsonRpcException(self.as_text(str(refusal)), types.LSPErrorCodes.RequestFailed) from None
+
+            return handler
+
+        return register
+
+    def model(self) -> "Model":
+        """From the editor's own settings or the environment. A workspace's configuration is never asked."""
+        from wirelint.assist.llm import chosen_model
+
+        name, api_base = (self.options.get(key) for key in ("model", "apiBase"))
+        return chosen_model(name if isinstance(name, str) else None, api_base if isinstance(api_base, str) else None)
+
+    def as_text(self, message: str) -> str:
+        """VS Code makes a link, even to a command, of `[words](address)` in a message."""
+        return message.replace("](", "] (")
+
+    def tell(self, message: str, kind: types.MessageType) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, self.as_text(message)))
+
     def _publish(self, document: OpenDocument) -> None:
         """A client that pulls would show pushed diagnostics a second time."""
+        if document.announced != document.dialect:
+            document.announced = document.dialect
+            self.protocol.notify("wirelint/status", {"uri": document.uri, "dialect": document.dialect})
         if not self.client_pulls:
             params = types.PublishDiagnosticsParams(document.uri, document.diagnostics, document.version)
             self.text_document_publish_diagnostics(params)
@@ -41,7 +90,9 @@ class WirelintServer(LanguageServer):
 
 def create_server() -> WirelintServer:
     server = WirelintServer()
-    documents = server.documents
+    documents, suggester = server.documents, suggesting.register(server)
+    for features in actions, language:
+        features.register(server)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -55,6 +106,7 @@ def create_server() -> WirelintServer:
             server.protocol.fm.feature_options[types.TEXT_DOCUMENT_DIAGNOSTIC] = None
         documents.encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         documents.root = server.workspace.root_path
+        server.options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
@@ -77,10 +129,12 @@ def create_server() -> WirelintServer:
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         documents.close(params.text_document.uri)
+        suggester.closed(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+    async def did_save(params: types.DidSaveTextDocumentParams) -> None:
         documents.notice_setup_changes()
+        await suggester.saved(params.text_document.uri)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from wirelint.analysis.facts import Facts
 from wirelint.catalog.interfaces import Catalog
@@ -17,6 +17,7 @@ from wirelint.syntax.read import Language
 if TYPE_CHECKING:
     from wirelint.dialects.notation import Notation
 
+T = TypeVar("T")
 Level = Severity | Literal["off"]
 # These say that a file was not checked, so they cannot be turned off.
 _ALWAYS_ON = ("unknown-dialect", "limit-exceeded", "internal-error")
@@ -46,6 +47,14 @@ class Checked:
         self.document = document
         self.at = at
         self.facts = facts
+        self._derived: dict[Callable[..., Any], Any] = {}
+
+    def derive(self, work: Callable[["Checked"], T]) -> T:
+        """Made once, however many features ask."""
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        result: T = self._derived[work]
+        return result
 
     @cached_property
     def notation(self) -> "Notation":
@@ -88,9 +97,9 @@ class Report:
     def origin_of(self, finding: Finding) -> Origin | None:
         return self._findings.get((self.span_of(finding), finding.rule, finding.summary), (None, None))[1]
 
-    def span_of(self, finding: Finding) -> Span:
-        start, end = (self.lines.offset(line - 1, column - 1) for line, column in (finding.start, finding.end))
-        return start, end
+    def span_of(self, located: Finding | Related) -> Span:
+        start, end, offset = located.start, located.end, self.lines.offset
+        return offset(start.line - 1, start.column - 1), offset(end.line - 1, end.column - 1)
 
     def range_of(self, span: Span) -> tuple[Position, Position]:
         start, end = (self.lines.locate(min(offset, len(self.source.text))) for offset in span)

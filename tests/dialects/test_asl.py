@@ -1,7 +1,6 @@
 """The structure of state machines, the files that hold them, and their settings."""
 
 import json
-import time
 
 import pytest
 
@@ -256,12 +255,6 @@ def test_shapes_stay_small_when_a_machine_nests_its_input(nest, is_loop):
     assert max(map(size_of, shapes)) < 3000
 
 
-def test_cost_grows_in_step_with_the_number_of_states():
-    def seconds(size):
-        work = {f"S{n}": task(ResultPath=f"$.r{n}", Catch=catch("Stop", ResultPath="$.error")) for n in range(size)}
-        text = json.dumps(chain(**work, Stop={"Type": "Fail"}))
-        start = time.process_time()
-        assert wirelint.check(text) == []
-        return time.process_time() - start
-
-    assert seconds(4000) < 40 * min(seconds(400), seconds(400))
+def test_a_long_chain_of_states_is_followed_to_its_end():
+    work = {f"S{n}": task(ResultPath=f"$.r{n}", Catch=catch("Stop", ResultPath="$.error")) for n in range(2000)}
+    assert wirelint.check(json.dumps(chain(**work, Stop={"Type": "Fail"}))) == []

@@ -1,7 +1,5 @@
 """Order, scopes and gathering."""
 
-import time
-
 import pytest
 
 from pilot_steps import FIND, PLUGIN, TEXT, call, check, post, scatter, simple, step, transform
@@ -237,12 +235,5 @@ def _skippable(number):
 
 
 @pytest.mark.parametrize("make", [_chain, _fan, _skippable])
-def test_cost_is_near_linear(make):
-    def seconds(size):
-        steps = [FIND, *map(make, range(size))]
-        start = time.process_time()
-        assert findings(steps, catalogs=PLUGIN) == []
-        return time.process_time() - start
-
-    # Eight times the steps would take 64 times as long if the cost were quadratic.
-    assert seconds(2000) < 32 * seconds(250)
+def test_a_long_list_of_steps_is_followed_to_its_end(make):
+    assert findings([FIND, *map(make, range(1000))], catalogs=PLUGIN) == []

@@ -1,5 +1,6 @@
 """What the taker of each reference expects of it."""
 
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from wirelint.analysis.facts import Facts
@@ -7,6 +8,8 @@ from wirelint.analysis.fit import can_fit
 from wirelint.model.expressions import Expect, Expression, Items, Record, Ref
 from wirelint.model.paths import Path
 from wirelint.model.shapes import ANY, UNKNOWN_FIELD, Field, Shape
+from wirelint.model.workflow import Node
+from wirelint.syntax.document import PlaceKey
 
 
 class Want(NamedTuple):
@@ -29,20 +32,49 @@ class Want(NamedTuple):
         return wanted is ANY or (shape is not ANY and bool(shape.kinds & wanted.kinds) and self.accepts(shape, facts))
 
 
+class Input(NamedTuple):
+    """One that a node is given by name. `siblings` are all that it could be given there, and `given` the others."""
+
+    node: Node
+    path: Path
+    field: Field
+    siblings: Mapping[str, Field]
+    given: Collection[str]
+
+
+def _parts(expect: Expect) -> Iterator[tuple[Expression, Path, Field]]:
+    """Each expression within what is expected, with the field that it goes to."""
+    pending: list[tuple[Expression, Path, Field]] = [(expect.value, (), Field(expect.shape))]
+    for value, path, field in pending:
+        yield value, path, field
+        if isinstance(value, Record):
+            for name, (_, member) in value.entries.items():
+                pending.append((member, (*path, name), field.shape.field(name) or UNKNOWN_FIELD))
+        elif isinstance(value, Items):
+            item = Field(field.shape.element())
+            pending += [(member, (*path, index), item) for index, member in enumerate(value.items)]
+
+
 def find_wants(facts: Facts) -> dict[Ref, Want]:
-    wants: dict[Ref, Want] = {}
-    for expect in facts.expectations:
-        pending: list[tuple[Expression, Path, Field]] = [(expect.value, (), Field(expect.shape))]
-        for value, path, field in pending:
-            if isinstance(value, Ref):
-                wants[value] = Want(expect, path, field)
-            elif isinstance(value, Record):
-                for name, (_, member) in value.entries.items():
-                    pending.append((member, (*path, name), field.shape.field(name) or UNKNOWN_FIELD))
-            elif isinstance(value, Items):
-                item = Field(field.shape.element())
-                pending += [(member, (*path, index), item) for index, member in enumerate(value.items)]
-    return wants
+    return {
+        value: Want(expect, path, field)
+        for expect in facts.expectations
+        for value, path, field in _parts(expect)
+        if isinstance(value, Ref)
+    }
+
+
+def inputs_by_place(facts: Facts) -> dict[PlaceKey, Input]:
+    inputs = {}
+    for expect, node in facts.expectations.items():
+        for record, path, field in _parts(expect):
+            if isinstance(record, Record):
+                spelt = {name: at for name, (at, _) in record.entries.items() if at is not node.at}
+                siblings = field.shape.fields.as_dict()
+                for name, at in spelt.items():
+                    member = field.shape.field(name) or UNKNOWN_FIELD
+                    inputs[at.identity] = Input(node, (*path, name), member, siblings, spelt.keys() - {name})
+    return inputs
 
 
 def want_of(ref: Ref, facts: Facts) -> Want:

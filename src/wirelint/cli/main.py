@@ -54,6 +54,14 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply best guesses too")
     check.add_argument("--diff", action="store_true", help="show what --fix would change, and change nothing")
 
+    suggest = commands.add_parser("suggest", help="propose mappings and names, with a model where one is needed")
+    suggest.add_argument("file", metavar="FILE")
+    suggest.add_argument("--apply", action="store_true", help="write them, and remember the model's mappings")
+    suggest.add_argument("--name", action="append", default=[], metavar="NAME", help="a node or key to name better")
+    suggest.add_argument("--json", action="store_true", help="print JSON")
+    _add_model_options(suggest)
+    _add_reading_options(suggest)
+
     mapping = commands.add_parser("map", help="merge inputs and outputs into a node's wiring")
     mapping.add_argument("file", metavar="FILE")
     mapping.add_argument("node", metavar="NODE")
@@ -77,6 +85,11 @@ def _add_reading_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--dialect", choices=sorted(DIALECTS), help="read in this dialect, whatever the content says")
     command.add_argument("--catalog", action="append", default=[], metavar="PATH", help="a catalog file or folder")
     command.add_argument("--stdin-filename", metavar="NAME", help="the path that standard input stands for")
+
+
+def _add_model_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--model", help="as litellm names it (default: WIRELINT_MODEL)")
+    command.add_argument("--api-base", metavar="URL", help="the model's endpoint (default: WIRELINT_API_BASE)")
 
 
 def _names(text: str) -> list[str]:

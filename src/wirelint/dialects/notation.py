@@ -37,7 +37,7 @@ class Notation:
     # Where a node's outputs lie within its record.
     outputs_under: Path = ()
     # The field that says where an output goes, for titles.
-    output_field = "a key"
+    output_field = "keys"
     # Why a reader may not follow a moved value at run time. It makes such a fix unsafe.
     rewiring_caveat = ""
     # Whether a run that stops short of the end has failed, so that no caller sees its store.
@@ -47,6 +47,8 @@ class Notation:
     # Whether any other name can be written `['a b']`.
     has_brackets = False
     reserved_names: Sequence[str] = ()
+    # What else a model must know to name a node.
+    naming_rule = ""
 
     def __init__(self, workflow: Workflow, at: At, document: Document) -> None:
         self.workflow = workflow

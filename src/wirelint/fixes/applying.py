@@ -63,18 +63,18 @@ class _Shift:
 
 
 class Fixed(NamedTuple):
-    """`report` is on the new text. `rounds` holds the edits that led to it, each on the text of the round before."""
+    """`report` is on the new text, and `edits` lead to that from the first."""
 
     report: Report
-    rounds: list[list[Edit]]
+    edits: list[Edit]
     mended: int
 
 
 def fix_all(report: Report, *, unsafe: bool = False) -> Fixed:
     """Each finding's best fix that may be applied unasked, until none is left. Broken text is left alone."""
-    rounds: list[list[Edit]] = []
+    edits: list[Edit] = []
     first = report
-    while len(rounds) < _MOST_ROUNDS and not any(problem.rule in _UNREADABLE for problem in report.problems):
+    for _ in range(0 if any(problem.rule in _UNREADABLE for problem in report.problems) else _MOST_ROUNDS):
         fixer = Fixer(report)
         best = (
             next((each for each in fixer.proposals(finding) if each.repair.is_automatic(unsafe=unsafe)), None)
@@ -83,8 +83,31 @@ def fix_all(report: Report, *, unsafe: bool = False) -> Fixed:
         if not (applied := apply_some(report, list(filter(None, best)))):
             break
         report = applied.report
-        rounds.append(applied.edits)
-    return Fixed(report, rounds, max(len(first.findings) - len(report.findings), bool(rounds)))
+        edits = _combined(edits, applied.edits, report.source.text)
+    return Fixed(report, edits, max(len(first.findings) - len(report.findings), bool(edits)))
+
+
+def _combined(first: list[Edit], then: list[Edit], result: str) -> list[Edit]:
+    """One list for two that follow each other. Edits that touch in the text between the two become one."""
+    growth = [0, *accumulate(len(text) - (end - start) for start, end, text in first)]
+    # Each as its stretch of the text between, with how much longer that is than in the first text and in the last.
+    stretches = [
+        (start + grown, start + grown + len(text), len(text) - (end - start), 0)
+        for (start, end, text), grown in zip(first, growth, strict=False)
+    ]
+    stretches += [(start, end, 0, len(text) - (end - start)) for start, end, text in then]
+    merged: list[tuple[int, int, int, int]] = []
+    for stretch in sorted(stretches):
+        if merged and stretch[0] <= merged[-1][1]:
+            start, end, before, after = merged.pop()
+            stretch = start, max(end, stretch[1]), before + stretch[2], after + stretch[3]
+        merged.append(stretch)
+    edits, grown_before, grown_after = [], 0, 0
+    for start, end, before, after in merged:
+        text = result[start + grown_after : end + grown_after + after]
+        edits.append(Edit(start - grown_before, end - grown_before - before, text))
+        grown_before, grown_after = grown_before + before, grown_after + after
+    return edits
 
 
 class Applied(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wirelint.analysis.absences import Cause, find_absences
 from wirelint.analysis.access import read
 from wirelint.analysis.facts import Facts
-from wirelint.dialects.notation import Changes
+from wirelint.dialects.notation import Changes, Notation
 from wirelint.fixes.site import Site
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
@@ -43,11 +43,17 @@ class Moved(NamedTuple):
 
 
 def move_writes(moves: Moves, site: Site) -> Moved:
-    """A read follows the write that it saw. One that also saw a write that stays, stays."""
     facts, notation = site.facts, site.notation
+    moving = [
+        change for write, path in moves.items() for change in notation.move(facts.writings[write].node, write, path)
+    ]
+    followed = follow_moves(moves, facts, notation)
+    return followed._replace(changes=[*moving, *followed.changes])
+
+
+def follow_moves(moves: Moves, facts: Facts, notation: Notation) -> Moved:
+    """A read follows the write that it saw. One that also saw a write that stays, stays."""
     changes: Changes = []
-    for write, path in moves.items():
-        changes += notation.move(facts.writings[write].node, write, path)
     order = {write: position for position, write in enumerate(moves)}
     reads = {each.ref: each for write in moves for each in facts.derive(reads_by_write).get(write, ())}
     rewires = narrows = False
@@ -55,11 +61,11 @@ def move_writes(moves: Moves, site: Site) -> Moved:
         narrows = narrows or len(writes) > 1
         if all(write in moves for write in writes) and not facts.readings[ref].failed:
             seen = max(writes, key=order.__getitem__)
-            changes += _follow(ref, length, seen, moves[seen], site)
+            changes += _follow(ref, length, seen, moves[seen], facts, notation)
             rewires = True
     for ref, absence in facts.derive(find_absences).items():
         if absence.cause is Cause.OVERWRITTEN and (meant := _meant(ref, moves, facts)):
-            changes += _follow(ref, len(meant.path), meant, moves[meant], site)
+            changes += _follow(ref, len(meant.path), meant, moves[meant], facts, notation)
             rewires = True
     return Moved(changes, rewires, narrows)
 
@@ -74,10 +80,10 @@ def _meant(ref: Ref, moves: Moves, facts: Facts) -> Write | None:
     return None
 
 
-def _follow(ref: Ref, length: int, write: Write, path: tuple[str, ...], site: Site) -> Changes:
-    node = site.facts.readings[ref].node
+def _follow(ref: Ref, length: int, write: Write, path: tuple[str, ...], facts: Facts, notation: Notation) -> Changes:
+    node = facts.readings[ref].node
     if length and write.path[:-1] == path[:-1]:
-        return site.notation.replace_step(node, ref, length - 1, path[-1:])
+        return notation.replace_step(node, ref, length - 1, path[-1:])
     if not length and ref.path:
-        return site.notation.replace_step(node, ref, 0, (*path, ref.path[0]))
-    return site.notation.repoint(node, ref, Location(ref.space, (*path, *ref.path[length:])))
+        return notation.replace_step(node, ref, 0, (*path, ref.path[0]))
+    return notation.repoint(node, ref, Location(ref.space, (*path, *ref.path[length:])))

@@ -91,7 +91,8 @@ def _spare(write: Write, site: Site) -> list[Repair]:
     node, edge, *_ = site.facts.writings[write]
     taken, is_error = site.facts.derive(names_in_use), edge and edge.failure
     path = (free_name("error", taken),) if is_error else free_path(write, node, taken)
-    title = f"Put the {'error' if is_error else 'result'} of {node.label} at {quote(spell(path))}, with {site.notation.output_field}"
+    what = "error" if is_error else "result"
+    title = f"Put the {what} of {node.label} at {quote(spell(path))}, with {site.notation.output_field}"
     return attempt(title, lambda: move_writes({write: path}, site).changes)
 
 

@@ -18,7 +18,8 @@ NEAREST = 300
 
 
 class Site:
-    def __init__(self, checked: Checked, load_mappings: Callable[[], KnownMappings]) -> None:
+    def __init__(self, checked: Checked, load_mappings: Callable[[], KnownMappings] = KnownMappings) -> None:
+        self._checked = checked
         self.facts = checked.facts
         self.notation = checked.notation
         self.document = checked.document
@@ -30,12 +31,8 @@ class Site:
     def mappings(self) -> KnownMappings:
         return self._load_mappings()
 
-    @cached_property
-    def _offers(self) -> Offers:
-        return Offers(self.facts, self.notation.outputs_under)
-
     def offers(self, reader: Node | Ref, limit: int | None = NEAREST) -> Iterator[Offer]:
-        return self._offers.to(reader, limit)
+        return self._checked.derive(_offers).to(reader, limit)
 
     def spelt(self, location: Location, like: Ref | None = None) -> str | None:
         """None if it cannot be read there."""
@@ -43,6 +40,10 @@ class Site:
             return self.notation.path_text(location, like if like and not like.is_by_name else None)
         except EditRefusedError:
             return None
+
+
+def _offers(checked: Checked) -> Offers:
+    return Offers(checked.facts, checked.notation.outputs_under)
 
 
 def attempt(title: str, make: Callable[[], Changes], *, safe: bool = False, in_bulk: bool = True) -> list[Repair]:

@@ -17,6 +17,7 @@ Span = tuple[int, int]
 # Where a member stands: the start and end of its key, then of its value. A list item has an empty key.
 Slot = tuple[int, int, int, int]
 Layout = dict[Any, Slot]
+PlaceKey = tuple[int, Any, bool]
 
 # Stands for a value that something else fills in later, such as `!Ref Queue`.
 OPAQUE = "\ufdd0opaque"
@@ -47,6 +48,11 @@ class At:
         """The key, the string or the part of one that stands here."""
         whole = str(self.key if self.is_key else self.value)
         return whole[slice(*self.part)] if self.part else whole
+
+    @property
+    def identity(self) -> PlaceKey:
+        """The same for every part of one key, or of one value."""
+        return id(self.parent), self.key, self.is_key and isinstance(self.parent, dict)
 
     def on_key(self) -> "At":
         return At(self.parent, self.key, True)

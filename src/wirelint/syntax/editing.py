@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
-from wirelint.syntax.document import At, Container, Document, Span
+from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
 from wirelint.syntax.lines import indentation
 from wirelint.syntax.members import Members, content_span, is_bracketed
 from wirelint.syntax.strings import exact_span
@@ -37,7 +37,7 @@ class _Editor:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._text = document.text
-        self._replaced: dict[tuple[int, Any, bool], dict[Span | None, Replace]] = {}
+        self._replaced: dict[PlaceKey, dict[Span | None, Replace]] = {}
         self._members: dict[int, Members] = {}
         # The values that stand in for an empty `key:`, which later changes may add to.
         self._filled: dict[tuple[int, Any], Any] = {}
@@ -47,7 +47,7 @@ class _Editor:
             case Replace(at):
                 slot = self._document.slot(at)
                 self._refuse_shared(*(slot[:2] if at.is_key else slot[2:]))
-                parts = self._replaced.setdefault((id(at.parent), at.key, at.is_key), {})
+                parts = self._replaced.setdefault(at.identity, {})
                 if parts.setdefault(at.part, change).value != change.value:
                     raise EditRefusedError(_SAME_TEXT)
             case Remove(at):

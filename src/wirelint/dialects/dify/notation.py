@@ -23,7 +23,7 @@ _INPUT_TYPES = {"number": "number", "integer": "number", "boolean": "checkbox", 
 
 
 class DifyNotation(EdgeListNotation):
-    output_field = "its `variable`"
+    output_field = "output names"
     bare_name = re.compile(r"[A-Za-z0-9_]+")
     reserved_names = ("sys", "env", "conversation")
 

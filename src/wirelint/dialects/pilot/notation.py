@@ -25,6 +25,7 @@ class PilotNotation(Notation):
     output_field = "`output_variable`"
     bare_name = re.compile(r"[\w$-]+")
     has_brackets = True
+    naming_rule = "The id of a step begins with `step`."
     reserved_names = (*_ROOT_WORDS, "item", "index", "loop")
 
     def path_text(self, location: Location, like: Ref | None = None) -> str:

@@ -24,7 +24,7 @@ _ROOTS = {INPUT: "input", STATE: "state", CONTEXT: "context", RESULT: "local"}
 
 
 class WfNotation(Notation):
-    output_field = "its output bindings"
+    output_field = "output bindings"
     bare_name = re.compile(r"[A-Za-z0-9_-]+")
     reserved_names = (END, "__start__")
 
@@ -107,9 +107,7 @@ class WfNotation(Notation):
 
     def rename_write(self, node: Node, write: Write, position: int, name: str) -> Changes:
         names = (*write.path[:position], name, *write.path[position + 1 :])
-        if write.space is not STATE:
-            return super().rename_write(node, write, position, name)
-        if isinstance(write.at.parent, list):
+        if write.space is not STATE or isinstance(write.at.parent, list):
             return [Replace(write.at, name)]
         return [Replace(write.at, spell_dotted(names) if write.at.part else list(names))]
 

@@ -1,0 +1,1 @@
+"""Editor features, on the analysis and free of any protocol."""

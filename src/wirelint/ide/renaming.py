@@ -1,0 +1,89 @@
+"""Renaming a node, a key, a variable or an output, at every use."""
+
+from collections import Counter
+
+from wirelint.dialects.notation import Changes, refuse
+from wirelint.fixes.applying import verified
+from wirelint.fixes.moves import follow_moves
+from wirelint.ide.symbols import Occurrence, Sort, Symbol, Symbols, occurrence_at
+from wirelint.model.workflow import Node
+from wirelint.report import Report
+from wirelint.syntax.changes import Edit, Replace
+from wirelint.syntax.document import Span
+from wirelint.syntax.editing import edits_for
+from wirelint.wording import quote
+
+
+def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) -> None:
+    if (
+        any(problem.rule == "syntax-error" for problem in report.problems)
+        and not symbols.checked.facts.workflow.is_whole
+    ):
+        refuse("part of the file cannot be read, and may hold a use of this name; mend the syntax first")
+    if not any(each.is_definition for each in symbols.of(symbol)):
+        if symbol.sort is Sort.OUTPUT:
+            refuse("this output is declared by its node's type; rename it there")
+        refuse("the file does not choose this name; spell it out first")
+
+
+def objection(symbols: Symbols, symbol: Symbol, name: str) -> str | None:
+    is_taken = symbols.is_taken(symbol, name)
+    return symbols.checked.notation.objection(name) or (f"{quote(name)} is taken" if is_taken else None)
+
+
+def rename_changes(symbols: Symbols, symbol: Symbol, name: str) -> Changes:
+    if reason := objection(symbols, symbol, name):
+        refuse(reason)
+    changes = [change for each in symbols.of(symbol) for change in _renamed(each, name, symbols)]
+    if symbol.sort is Sort.OUTPUT and isinstance(symbol.owner, Node):
+        changes += _with_its_key(symbols, symbol.owner, symbol.name, name)
+    return changes
+
+
+def renamable_at(report: Report, offset: int) -> tuple[Span, str] | None:
+    """The name at an offset, and where it stands."""
+    if not (found := occurrence_at(report, offset)):
+        return None
+    symbols, (symbol, at, *_) = found
+    refuse_unless_renamable(symbols, symbol, report)
+    return (symbols.checked.document.span(at), symbol.name) if at else None
+
+
+def rename_at(report: Report, offset: int, name: str) -> list[Edit] | None:
+    """Raises `EditRefusedError` if the renamed workflow would have a finding that it lacked before."""
+    if not (found := occurrence_at(report, offset)):
+        return None
+    symbols, (symbol, *_) = found
+    refuse_unless_renamable(symbols, symbol, report)
+    if name == symbol.name:
+        return []
+    edits = edits_for(symbols.checked.document, rename_changes(symbols, symbol, name))
+    after = verified(report, edits)
+    if added := Counter(each.rule for each in after.findings) - Counter(each.rule for each in report.findings):
+        refuse(f"with that name, {next(each for each in after.findings if each.rule in added).message}")
+    return edits
+
+
+def _renamed(occurrence: Occurrence, name: str, symbols: Symbols) -> Changes:
+    symbol, at, is_definition, ref, write, position = occurrence
+    facts, notation = symbols.checked.facts, symbols.checked.notation
+    if ref:
+        return notation.replace_step(facts.readings[ref].node, ref, position, (name,))
+    if write:
+        return notation.rename_write(facts.writings[write].node, write, position, name)
+    if is_definition and symbol.sort is Sort.NODE and isinstance(symbol.owner, Node):
+        return notation.name_node(symbol.owner, name)
+    if symbol.sort is Sort.VARIABLE:
+        notation.rootless((name,))
+    return [Replace(at, name)] if at else []
+
+
+def _with_its_key(symbols: Symbols, node: Node, old: str, new: str) -> Changes:
+    """An output that is not mapped names its key in a shared store too. The readers of that key follow."""
+    facts, notation = symbols.checked.facts, symbols.checked.notation
+    write = next((each for each, made in facts.writings.items() if made.node is node and each.name == old), None)
+    if write is None or len(notation.output_mentions(node, old)) > 1:
+        return []
+    changes, _, narrows = follow_moves({write: (new,)}, facts, notation)
+    is_contested = narrows or any(other.space is write.space and other.path == (new,) for other in facts.writings)
+    return notation.map_output(node, new, old) if is_contested else changes

@@ -1,0 +1,129 @@
+"""`$0` is the cursor."""
+
+import pytest
+
+from support import as_text, at_cursor, clean_examples, report_of
+from wirelint.ide.renaming import rename_at
+from wirelint.ide.symbols import Sort, symbols_of
+from wirelint.syntax.changes import EditRefusedError, apply_edits
+
+
+def renamed(workflow, name):
+    report, offset = at_cursor(workflow)
+    return apply_edits(report.source.text, rename_at(report, offset, name))
+
+
+def renamed_in(report, old, new, sort):
+    (checked,) = report.workflows
+    table = symbols_of(checked)
+    at = next(each.at for each in table.of(table.named(old)) if each.at and each.symbol.sort is sort)
+    return apply_edits(report.source.text, rename_at(report, checked.document.span(at)[0], new))
+
+
+@pytest.mark.parametrize(("path", "text"), clean_examples(), ids=lambda each: getattr(each, "name", ""))
+def test_renaming_any_node_keeps_an_example_clean_and_renaming_back_restores_it(path, text):
+    report = report_of(text, path)
+    for node in report.facts[0].workflow.nodes():
+        changed = renamed_in(report, node.id, "step_other", Sort.NODE)
+        after = report_of(changed, path)
+        assert after.findings == []
+        assert node.id not in [each.id for each in after.facts[0].workflow.nodes()]
+        assert renamed_in(after, "step_other", node.id, Sort.NODE) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "times"),
+    [
+        ("digest.flow.yaml", "topic", 3),
+        ("release-notes.pflow.json", "since", 2),
+        ("tickets.pilot.json", "urgent", 3),
+        ("tickets.pilot.json", "ticket", 2),
+        ("tickets.pilot.json", "channel", 2),
+        ("review.wf.json", "blockers", 3),
+        ("review.wf.json", "files", 3),
+        ("support.dify.yml", "questions", 2),
+        ("support.dify.yml", "customer", 2),
+    ],
+)
+def test_a_key_is_renamed_at_each_use_in_every_dialect(name, old, times):
+    path, text = next(each for each in clean_examples() if each[0].name == name)
+    changed = renamed_in(report_of(text, path), old, "fresh", Sort.KEY)
+    assert (changed.count("fresh"), changed.replace("fresh", old)) == (times, text)
+    assert report_of(changed, path).findings == []
+
+
+def test_text_that_only_looks_like_the_name_stays():
+    text = """
+        nodes:
+          - {id: se$0arch, outputs: [search], description: search the web}  # search
+          - {id: b, params: {p: "search ${search.search} $.search", search: 1}}
+        """
+    assert renamed(text, "find") == as_text(text).replace("se$0arch", "find").replace("${search.", "${find.")
+
+
+def test_a_new_name_gets_the_quotes_and_brackets_that_it_needs():
+    text = "nodes: [{id: a$0, outputs: [x]}, {id: b, io_map: {v: $.a.outputs.x}}]\nedges: [{from: a, to: b}]"
+    assert renamed(text, "on").count('"on"') == 2
+    assert renamed(text, "my node") == (
+        "nodes: [{id: my node, outputs: [x]}, {id: b, io_map: {v: \"$['my node'].outputs.x\"}}]\n"
+        "edges: [{from: my node, to: b}]"
+    )
+
+
+def test_a_node_that_is_known_by_its_type_gets_an_id():
+    text = "nodes: [{type: fet$0ch, outputs: [x]}, {id: b, io_map: {v: $.fetch.outputs.x}}]"
+    assert renamed(text, "a") == "nodes: [{type: fetch, outputs: [x], id: a}, {id: b, io_map: {v: $.a.outputs.x}}]"
+
+
+def test_a_store_key_is_renamed_through_mappings_where_the_nodes_choose_their_names():
+    text = "nodes: [{id: a, outputs: [x]}, {id: b, inputs: [x], io_map: {}}, {id: c, io_map: {v: $.shared.x$0}}]"
+    assert renamed(text, "y") == (
+        'nodes: [{id: a, outputs: [x], output_mappings: {x: "y"}}, '
+        '{id: b, inputs: [x], io_map: {}, input_mappings: {x: "y"}}, {id: c, io_map: {v: $.shared.y}}]'
+    )
+
+
+def test_a_declared_output_takes_its_readers_along():
+    text = "nodes: [{id: a, outputs: [hi$0ts]}, {id: b, io_map: {v: $.a.outputs.hits, w: $.shared.hits}}]"
+    assert renamed(text, "found") == as_text(text).replace("$0", "").replace("hits", "found")
+
+
+def test_a_result_path_is_renamed_where_its_value_is_read_and_not_where_the_name_means_another():
+    states = {
+        "A": {"Type": "Pass", "Result": {"n": 1}, "ResultPath": "$.out.fir$0st", "Next": "B"},
+        "B": {"Type": "Pass", "InputPath": "$.out", "Parameters": {"out": {"first.$": "$.first.n"}}, "Next": "C"},
+        "C": {"Type": "Pass", "OutputPath": "$.out.first", "End": True},
+    }
+    text = as_text({"StartAt": "A", "States": states})
+    assert renamed(text, "one") == text.replace("fir$0st", "one").replace("$.first.n", "$.one.n")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("b", "is taken"),
+        ("START", "is reserved"),
+        ("", "visible text"),
+        ("a\nb", "visible text"),
+        ("x y", "cannot stand"),
+    ],
+)
+def test_an_illegal_or_taken_name_is_refused(name, words):
+    with pytest.raises(EditRefusedError, match=words):
+        renamed("nodes: [{id: a$0, outputs: [x]}, {id: b, params: {v: '${a.x}'}}]", name)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "nodes: [{id: a, type: llm, params: {prompt: x}}, {id: b, io_map: {v: $.a.outputs.te$0xt}}]",
+            "rename it there",
+        ),
+        ("nodes:\n  - {id: a$0, outputs: [x]}\n  - id: b\n    io_map: {v: '$.a.outputs.x}\n", "mend the syntax"),
+        ("nodes: [{id: &n a$0, outputs: [x]}]\nstart_node: *n", "anchor"),
+    ],
+)
+def test_a_rename_that_could_miss_a_use_is_refused(text, words):
+    with pytest.raises(EditRefusedError, match=words):
+        renamed(text, "other")

@@ -1,0 +1,124 @@
+"""`wirelint.suggest`, from the real server through the real litellm to a scripted model.
+
+Each server takes seconds to import litellm, so each test tells a longer story.
+"""
+
+import asyncio
+import json
+import threading
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from editor import codes, start_editor
+from scripted_model import MODEL, Failure, ScriptedModel, choosing, naming
+from support import as_text
+
+WORKFLOW = """
+    nodes:
+      - {id: find, type: search, outputs: {hits: array, digest: string}, params: {token: hunter2}}
+      - {id: mail, type: send, inputs: {body: string}}
+    """
+MAPPING = "Suggest a mapping…"
+
+
+def editor_with(model, folder):
+    return start_editor(folder, options={"model": MODEL, "apiBase": model.api_base})
+
+
+async def suggest(editor, words="mail", title=MAPPING):
+    return await editor.execute((await editor.actions("a.yaml", words))[title].command)
+
+
+def stored(folder):
+    path = folder / ".wirelint/mappings.json"
+    return [(each["input"], each["output"]) for each in json.loads(path.read_text())["mappings"]] if path.exists() else []
+
+
+async def test_a_mapping_is_applied_remembered_on_saving_and_forgotten_when_undone(tmp_path):
+    with ScriptedModel(choosing("digest")) as model:
+        async with editor_with(model, tmp_path) as editor:
+            editor.open("a.yaml", WORKFLOW)
+            for action in (await editor.actions("a.yaml", "mail")).values():
+                await editor.client.code_action_resolve_async(action)
+            assert model.requests == []
+            assert (await suggest(editor))["applied"]
+            assert "io_map: {body: $.find.outputs.digest}" in editor.texts["a.yaml"]
+            assert await editor.pushed("a.yaml") == []
+            (reports,) = editor.client.progress_reports.values()
+            assert [each.kind for each in reports] == ["begin", "end"]
+            assert stored(tmp_path) == []
+            editor.save("a.yaml")
+            assert await editor.until(lambda: stored(tmp_path)) == [("body", "digest")]
+
+            editor.open("b.yaml", WORKFLOW)
+            assert "Wire `body` from `$.find.outputs.digest` (approved mapping)" in await editor.actions("b.yaml", "mail")
+
+            editor.change("a.yaml", WORKFLOW)
+            editor.save("a.yaml")
+            await editor.until(lambda: not stored(tmp_path))
+    assert len(model.requests) == 1
+    assert "hunter2" not in json.dumps(model.requests)
+
+
+async def test_below_the_threshold_the_user_decides_and_a_confirmed_mapping_is_remembered(tmp_path):
+    with ScriptedModel(choosing("digest", confidence=0.5)) as model:
+        async with editor_with(model, tmp_path) as editor:
+            editor.open("a.yaml", WORKFLOW)
+            assert not (await suggest(editor))["applied"]
+            assert "confidence 0.50" in editor.questions[0]
+            editor.answer = "Apply"
+            assert (await suggest(editor))["applied"]
+            assert (len(editor.applied), stored(tmp_path)) == (1, [("body", "digest")])
+
+
+async def test_an_edit_or_a_cancellation_while_the_model_thinks_applies_nothing(tmp_path):
+    asked, release = threading.Semaphore(0), threading.Semaphore(0)
+
+    def slowly(request):
+        asked.release()
+        release.acquire(timeout=60)
+        return choosing("digest")(request)
+
+    with ScriptedModel(slowly) as model:
+        async with editor_with(model, tmp_path) as editor:
+            editor.open("a.yaml", WORKFLOW)
+            pending = asyncio.ensure_future(suggest(editor))
+            await asyncio.to_thread(asked.acquire, timeout=60)
+            editor.change("a.yaml", as_text(WORKFLOW) + "  - {id: mail}\n")
+            assert "duplicate-node" in codes(await editor.pushed("a.yaml"))
+            release.release()
+            assert "changed while the model was thinking" in (await pending)["message"]
+
+            editor.change("a.yaml", WORKFLOW)
+            pending = asyncio.ensure_future(suggest(editor))
+            await asyncio.to_thread(asked.acquire, timeout=60)
+            token = list(editor.client.progress_reports)[-1]
+            editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+            with pytest.raises(JsonRpcException, match=r"(?i)cancel"):
+                await pending
+            release.release()
+            assert editor.applied == []
+
+
+async def test_names_are_suggested_and_a_failure_is_one_message(tmp_path):
+    colliding = "nodes: [{id: a, outputs: [x]}, {id: b, outputs: [x]}, {id: c, io_map: {v: $.a.outputs.x}}]"
+    with ScriptedModel(Failure(429), naming("x"), naming("first_x"), naming("fetch")) as model:
+        async with editor_with(model, tmp_path) as editor:
+            editor.open("a.yaml", colliding)
+            assert not (await suggest(editor, "x]}, {id: c", "Suggest output_mappings…"))["applied"]
+            assert ["rate-limited" in each.message for each in editor.client.messages] == [True]
+            await suggest(editor, "x]}, {id: c", "Suggest output_mappings…")
+            assert "`x` is taken" in model.requests[-1]["messages"][-1]["content"]
+            await suggest(editor, "a, outputs", "Suggest a name…")
+            assert editor.texts["a.yaml"].startswith("nodes: [{id: fetch, outputs: [x], output_mappings: {x: first_x}}")
+            assert await editor.pushed("a.yaml") == []
+
+
+async def test_without_a_model_the_user_is_told_how_to_set_one(tmp_path, monkeypatch):
+    monkeypatch.delenv("WIRELINT_MODEL", raising=False)
+    async with start_editor(tmp_path) as editor:
+        editor.open("a.yaml", WORKFLOW)
+        assert "set WIRELINT_MODEL" in (await suggest(editor))["message"]
+        assert codes(await editor.pulled("a.yaml")) == ["missing-input"]
