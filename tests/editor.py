@@ -105,7 +105,11 @@ def capabilities(profile="visual-studio-code", *, encoding=None, pulls=False):
 @asynccontextmanager
 async def start_editor(folder, declared=None, *, command=SERVER, options=None):
     client = pytest_lsp.make_test_lsp_client()
-    features = client.protocol.fm.features
+    features, converter = client.protocol.fm.features, client.protocol._converter
+    # lsprotocol takes any code action that has a command for a bare command.
+    converter.register_structure_hook(
+        types.Command | types.CodeAction, lambda raw, _: converter.structure(raw, types.CodeAction)
+    )
     editor = None
 
     def record(params):

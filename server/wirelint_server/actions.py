@@ -60,7 +60,7 @@ def register(server: WirelintServer) -> None:
         return await server.documents.run(find_again)
 
     @server.command(_EXPLAIN)
-    def explain(text: str) -> None:
+    async def explain(text: str) -> None:
         server.tell(text, types.MessageType.Warning)
 
 

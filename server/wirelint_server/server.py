@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from wirelint import SetupError, __version__
@@ -30,7 +30,7 @@ class WirelintServer(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, kept by us: pygls splits lines where the protocol does not, and so misplaces edits.
         super().__init__("wirelint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
-        for method in _SYNC_METHODS:
+        for method in (*_SYNC_METHODS, types.WORKSPACE_EXECUTE_COMMAND):
             del self.protocol.fm.builtin_features[method]
         self.documents = Documents(self._publish, self._ask_to_pull)
         self.client_pulls = False
@@ -148,6 +148,14 @@ def create_server() -> WirelintServer:
     @server.feature(types.WORKSPACE_DID_DELETE_FILES, _DELETIONS)
     def did_delete_files(params: types.DeleteFilesParams) -> None:
         documents.notice_deletions([each.uri for each in params.files])
+
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
+    async def execute_command(params: types.ExecuteCommandParams) -> Any:
+        """pygls's own runs a command apart from its request, so that cancelling either one never reaches the other."""
+        command = server.protocol.fm.commands.get(params.command)
+        if command is None or len(params.arguments or ()) != 1:
+            raise JsonRpcInvalidParams("expected a command of wirelint's, with one argument")
+        return await command(*params.arguments or ())
 
     @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC)
     async def diagnostic(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:

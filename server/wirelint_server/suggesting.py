@@ -118,8 +118,8 @@ def register(server: WirelintServer) -> Suggester:
     suggester = Suggester(server)
 
     @server.command(SUGGEST)
-    async def suggest(target: dict[str, Any]) -> dict[str, Any]:
-        if not {"uri", "version", "offset"} <= target.keys():
+    async def suggest(target: Any) -> dict[str, Any]:
+        if not isinstance(target, dict) or not {"uri", "version", "offset"} <= target.keys():
             raise JsonRpcInvalidParams("expected the argument of a wirelint code action")
         return await suggester.suggest(target)
 

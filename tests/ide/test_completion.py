@@ -145,7 +145,7 @@ def test_step_functions_offers_the_fields_of_the_current_document():
     }
     text = as_text({"StartAt": "Make", "States": states})
     assert set(offered(text.replace("HERE", "$.$0"))) == {"id", "name"}
-    assert list(offered(text.replace("HERE", "States.Format('{}', $to$0")))[0] == "total"
+    assert next(iter(offered(text.replace("HERE", "States.Format('{}', $to$0")))) == "total"
     assert "Input" in offered(text.replace("HERE", "$$.Execution.$0"))
     assert set(offered(text.replace('"Next": "Use"', '"Next": "$0"').replace("HERE", "$"))) == {"Make", "Use"}
     assert marks(picked(text.replace("HERE", "$.$0"), "name")) == ['hint unused-value: "total"']

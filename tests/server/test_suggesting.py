@@ -33,7 +33,9 @@ async def suggest(editor, words="mail", title=MAPPING):
 
 def stored(folder):
     path = folder / ".wirelint/mappings.json"
-    return [(each["input"], each["output"]) for each in json.loads(path.read_text())["mappings"]] if path.exists() else []
+    return (
+        [(each["input"], each["output"]) for each in json.loads(path.read_text())["mappings"]] if path.exists() else []
+    )
 
 
 async def test_a_mapping_is_applied_remembered_on_saving_and_forgotten_when_undone(tmp_path):
@@ -53,7 +55,9 @@ async def test_a_mapping_is_applied_remembered_on_saving_and_forgotten_when_undo
             assert await editor.until(lambda: stored(tmp_path)) == [("body", "digest")]
 
             editor.open("b.yaml", WORKFLOW)
-            assert "Wire `body` from `$.find.outputs.digest` (approved mapping)" in await editor.actions("b.yaml", "mail")
+            assert "Wire `body` from `$.find.outputs.digest` (approved mapping)" in await editor.actions(
+                "b.yaml", "mail"
+            )
 
             editor.change("a.yaml", WORKFLOW)
             editor.save("a.yaml")

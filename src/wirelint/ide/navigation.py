@@ -59,7 +59,7 @@ def _defining(symbols: Symbols, occurrence: Occurrence) -> list[At]:
     seen = [write for field in trail[occurrence.position + 1 :][:1] for write in field.writes]
     defining = [each for each in symbols.of(occurrence.symbol) if each.is_definition]
     places = (
-        each.at or (each.write and each.write.at)
+        each.at or (each.write.at if each.write else None)
         for each in [each for each in defining if each.write in seen] or defining
     )
     return list(filter(None, places))

@@ -12,7 +12,7 @@ from wirelint.syntax.lines import line_end, line_start
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"[\w-]*$"), re.compile(r"[\w-]*")
 _STAND_IN = "zqxjzqxj"
 _CLOSERS = {"{{#": "#}}", "{{": "}}", "{%": " %}", "${": "}", "['": "']", "(": ")"}
-_OPENER = re.compile("|".join(map(re.escape, _CLOSERS)))
+_OPENER = re.compile(r"\{\{#?|\{%|\$\{|\['$|\(")
 _LONGEST_LEAD = 2000
 
 
