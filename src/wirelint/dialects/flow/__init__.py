@@ -21,6 +21,8 @@ def _recognises(root: Any, clues: Clues) -> bool:
         return False
     if any(key in node for node in nodes for key in _TELLING_NODE_KEYS) or _maps_nodes(root) or _has_terminal(root):
         return True
+    if "nodes" in root and any(node.get("type") == "scatter_gather" for node in nodes):
+        return True
     # Counting keys keeps out n8n, ComfyUI and diagram exports, whatever they are called.
     keys = [key for node in nodes for key in node]
     if 2 * sum(key in NODE_KEYS or key == "step_id" for key in keys) <= len(keys):
