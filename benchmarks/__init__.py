@@ -1,0 +1,1 @@
+"""Timings and evaluations. docs/benchmarks.md has the method and the figures."""
