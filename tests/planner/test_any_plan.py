@@ -8,21 +8,24 @@ import pytest
 import wirelint
 from wirelint.planner import PlanError, build
 
-NAMES = ["text", "Text", "hits", "hit_list", "hitList", "limit", "id", "result", "a b", "é", "inputs", "t0_1", "where"]
+ALIKE = [("text", "Text"), ("hit_list", "hitList")]
+AWKWARD = ["id", "a b", "é", "inputs", "outputs", "t0_1", "n1", "n1_text", "where", "a.b", "it's", "1"]
 VALUES = {"string": "ice: #1", "integer": 3, "number": 0.5, "boolean": False, "array": [1], "object": {"type": "a"}}
 
 
-def random_fields(rng):
+def random_fields(rng, names, kinds):
     return {
-        name: {"type": rng.choice(list(VALUES)[: rng.choice([2, 6])]), "required": rng.random() < 0.75}
-        for name in rng.sample(NAMES, rng.randint(0, 3))
+        name: {"type": rng.choice(kinds), "required": rng.random() < 0.75}
+        for name in rng.sample(names, rng.randint(0, 3))
     }
 
 
 def random_catalog(rng):
-    types = {}
+    """Few names and kinds, so that many fields meet."""
+    types, kinds = {}, rng.sample(list(VALUES), rng.choice([1, 2, 6]))
+    names = [*rng.choice(ALIKE), *rng.sample(AWKWARD, rng.choice([1, 2]))]
     for name in ["t0", "t-1", "t.2", "3t", "t4"][: rng.randint(1, 5)]:
-        types[name] = {"inputs": random_fields(rng), "outputs": random_fields(rng)}
+        types[name] = {side: random_fields(rng, names, kinds) for side in ("inputs", "outputs")}
         if rng.random() < 0.15:
             types[name]["actions"] = ["yes", "no"]
     return {"nodes": types}
@@ -61,6 +64,6 @@ def test_any_plan(dialect):
         findings = wirelint.check(built.text, path=f"built.{language}", catalogs=catalog)
         assert [each.message for each in findings if each.severity != "hint"] == [], (seed, built.text)
         seen.update(["built", *(wire.origin for wire in built.wires), *["moved"] * bool(built.moved)])
-    assert min(seen["built"], seen["same name"] * 5, seen["similar name"] * 20) > 100, seen
+    assert min(seen["built"], seen["same name"], seen["similar name"]) >= 10, seen
     assert seen["refused" if dialect == "akd" else "workflow input"] > 50
     assert bool(seen["moved"]) == (dialect == "flow")

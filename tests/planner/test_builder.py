@@ -52,7 +52,11 @@ def with_mappings(folder, mappings):
 
 @pytest.mark.parametrize(
     ("dialect", "reference", "ends"),
-    [("flow", "$.find_1.outputs.hits", True), ("akd", "$.find_1.outputs.hits", True), ("pflow", "${find_1.hits}", False)],
+    [
+        ("flow", "$.find_1.outputs.hits", True),
+        ("akd", "$.find_1.outputs.hits", True),
+        ("pflow", "${find_1.hits}", False),
+    ],
 )
 def test_a_chain_is_written_in_each_dialect(dialect, reference, ends):
     result = built(FIND, "rank", dialect=dialect)
@@ -162,7 +166,12 @@ def test_values_survive(dialect, language):
         ([{"type": "cut", "inputs": {"txt": 3}}], "unknown-field", (0, "inputs", "txt"), "`text`"),
         ([{"type": "cut", "sources": {"txt": "a.b"}}], "unknown-field", (0, "sources", "txt"), "`text`"),
         ([FIND | {"sources": {"query": "a.b"}}], "schema-violation", (0, "sources", "query"), "both"),
-        ([{"type": "rank", "sources": {"hits": "find_1.hits"}}, FIND], "unresolved-reference", (0, "sources", "hits"), ""),
+        (
+            [{"type": "rank", "sources": {"hits": "find_1.hits"}}, FIND],
+            "unresolved-reference",
+            (0, "sources", "hits"),
+            "",
+        ),
     ],
 )
 def test_a_refusal_names_its_cause_and_its_place(nodes, rule, place, words):

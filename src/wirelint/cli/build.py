@@ -7,7 +7,7 @@ from argparse import Namespace
 from wirelint.cli.excerpts import render
 from wirelint.cli.inputs import STDIN
 from wirelint.planner.builder import Built, build_for
-from wirelint.planner.files import parse
+from wirelint.planner.files import Parsed, parse
 from wirelint.planner.plan import Plan, PlanError
 from wirelint.planner.target import Target
 from wirelint.project.disk import SetupError, read_bytes
@@ -30,12 +30,16 @@ def run(arguments: Namespace) -> int:
     try:
         built = build_for(parsed.value, target, output.language)
     except PlanError as error:
-        report = parsed.placing(error.objections)
-        sys.stderr.write(render(report, report.findings, is_concise=False))
-        print(f"Built nothing: {count(len(report.findings), 'error')}.", file=sys.stderr)
+        show_refusal(parsed, error)
         return REFUSED
     output.write(built, target)
     return 0
+
+
+def show_refusal(parsed: Parsed[Plan], error: PlanError) -> None:
+    report = parsed.placing(error.objections)
+    sys.stderr.write(render(report, report.findings, is_concise=False))
+    print(f"Built nothing: {count(len(report.findings), 'error')}.", file=sys.stderr)
 
 
 class Output:
@@ -50,16 +54,12 @@ class Output:
             return
         if not self.language:
             raise SetupError(f"cannot tell whether {path} is to be JSON or YAML; end its name in .json or .yaml")
-        if os.path.realpath(self._path) in map(os.path.realpath, filter(None, inputs)):
-            raise SetupError(f"the workflow would take the place of {path}; choose another name for it")
-        if not os.path.isdir(self.folder or os.curdir):
-            raise SetupError(f"cannot write {path}: there is no folder {self.folder}")
-        self._refuse_existing()
+        refuse_unwritable(self._path, force=force, others=inputs)
 
     def write(self, built: Built, target: Target) -> None:
         """Says how each input is fed, on standard error if the workflow takes standard output."""
         if self._path:
-            self._refuse_existing()
+            refuse_unwritable(self._path, force=self._force, others=[])
             replace_file(self._path, built.text.encode())
         else:
             sys.stdout.write(built.text)
@@ -76,6 +76,12 @@ class Output:
         lines.append(f"Wrote {self._path}: {outcome}." if self._path else f"Built {outcome}.")
         print("\n".join(map(printable, lines)), file=stream)
 
-    def _refuse_existing(self) -> None:
-        if self._path and os.path.lexists(self._path) and not self._force:
-            raise SetupError(f"{self._path} exists; pass --force to replace it")
+
+def refuse_unwritable(path: str, *, force: bool, others: list[str | None]) -> None:
+    """`others` are the files that the same command reads or writes."""
+    if os.path.realpath(path) in map(os.path.realpath, filter(None, others)):
+        raise SetupError(f"{path} is given for two purposes; choose another name for one")
+    if not os.path.isdir(folder := os.path.dirname(path) or os.curdir):
+        raise SetupError(f"cannot write {path}: there is no folder {folder}")
+    if os.path.lexists(path) and not force:
+        raise SetupError(f"{path} exists; pass --force to replace it")

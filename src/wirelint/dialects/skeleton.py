@@ -31,6 +31,8 @@ class Skeleton(NamedTuple):
 
     language: Language
     document: Callable[[str, Sequence[Sketch]], Object]
+    # How a fixed text takes in `<node>.<output>`, as a format for `%`; empty if it cannot.
+    placeholder: str = ""
 
 
 def skeleton_of(dialect: str) -> Skeleton:

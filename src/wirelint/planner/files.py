@@ -1,7 +1,7 @@
 """Plans and histories on disk. What is wrong with one is reported at its line."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -45,6 +45,11 @@ def parse(content: str | bytes, path: str, model: type[M]) -> Parsed[M]:
         raise SetupError(f"the {kind} {path} is broken", report.findings)
     root = source.documents[0].root
     return Parsed(model.model_validate({key: root[key] for key in root if key != "$schema"}), report)
+
+
+def from_data(data: Mapping[str, Any], model: type[M]) -> M:
+    """For what a program holds as parsed JSON. Raises `SetupError`."""
+    return parse(json.dumps(data, indent=2), f"<{model.__name__.lower()}>.json", model).value
 
 
 def dump(value: BaseModel, path: str) -> bytes:

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from wirelint.analysis.names import free_name
 from wirelint.analysis.offers import Offer
 from wirelint.analysis.wants import Want
 from wirelint.dialects.notation import Changes
-from wirelint.fixes.site import Site
+from wirelint.fixes.site import NEAREST, Site
 from wirelint.fixes.tiers import Hole
+from wirelint.model.workflow import Node
 from wirelint.planner.objections import objections_in
 from wirelint.planner.outline import Outline
 from wirelint.planner.plan import Objection, Plan, PlanError, PlanNode
@@ -48,9 +50,9 @@ class Wiring:
         self.wires: list[Wire] = []
         self.objections: list[Objection] = []
         self.unfed: list[Hole] = []
-        self._open_inputs = list(self._find_open_inputs())
-        for hole in self._open_inputs:
-            if source := self._planned(hole).sources.get(hole.name):
+        self.open_inputs = list(self._find_open_inputs())
+        for hole in self.open_inputs:
+            if source := self.planned(hole.node).sources.get(hole.name):
                 self._feed_as_planned(hole, source)
             elif not hole.want.field.gap:
                 match = self.sources.best(hole)
@@ -61,7 +63,7 @@ class Wiring:
     def declare_inputs(self) -> None:
         """For what is unfed. An input keeps its own name unless that could reach another node too."""
         facts = self.site.facts
-        uses = Counter(hole.name for hole in self._open_inputs)
+        uses = Counter(hole.name for hole in self.open_inputs)
         written = {write.path[0] for write in facts.writings if write.path}
         taken = {*written, *uses, *self.outline.ids}
         for hole in self.unfed:
@@ -79,11 +81,11 @@ class Wiring:
             if node.id in self.outline.index_of and expect in node.operations:
                 for name, field in expect.shape.fields.as_dict().items():
                     hole = Hole(node, name, Want(expect, (name,), field))
-                    if name not in self._planned(hole).inputs:
+                    if name not in self.planned(hole.node).inputs:
                         yield hole
 
-    def _planned(self, hole: Hole) -> PlanNode:
-        return self.outline.plan.nodes[self.outline.index_of[hole.node.id]]
+    def planned(self, node: Node) -> PlanNode:
+        return self.outline.plan.nodes[self.outline.index_of[node.id]]
 
     def _feed(self, hole: Hole, offer: Offer, origin: str) -> bool:
         with suppress(EditRefusedError):
@@ -105,13 +107,13 @@ class Wiring:
         if offer and self._feed(hole, offer, "named in the plan"):
             return
         summary = f"{hole.node.label} cannot take {quote(hole.name)} from {quote(source)}"
-        others = [source_name(each) for each in self.sources.before(hole) if each != offer]
+        others = [source_name(each) for each in islice(self.sources.before(hole), NEAREST) if each != offer]
         advice = suggest(source, others, "name an output of a node that it depends on")
         self._object("unresolved-reference", hole.node.id, ("sources", hole.name), summary, advice)
 
     def _object_to_stray_sources(self) -> None:
         open_names: dict[str, list[str]] = {name: [] for name in self.outline.ids}
-        for hole in self._open_inputs:
+        for hole in self.open_inputs:
             open_names[hole.node.id].append(hole.name)
         for node_id, node in zip(self.outline.ids, self.outline.plan.nodes, strict=True):
             for name in node.sources:

@@ -24,4 +24,4 @@ def _edge(source: str, target: str, outcome: str) -> Object:
     return {"from": source, "to": target} | ({} if outcome == DEFAULT else {"action": outcome})
 
 
-SKELETON = Skeleton("yaml", _document)
+SKELETON = Skeleton("yaml", _document, "${%s}")

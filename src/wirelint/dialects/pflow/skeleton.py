@@ -22,4 +22,4 @@ def _document(goal: str, nodes: Sequence[Sketch]) -> Object:
     }
 
 
-SKELETON = Skeleton("json", _document)
+SKELETON = Skeleton("json", _document, "${%s}")
