@@ -24,7 +24,7 @@ def plan(editor, **argument):
 async def test_a_workflow_a_failure_and_a_cancellation(tmp_path):
     write_files(tmp_path, {"team/wirelint.catalog.json": CATALOG})
     released = threading.Event()
-    turns = [GOOD, GOOD, *[planning("oracle")] * 3, lambda request: released.wait(30) and GOOD]
+    turns = [GOOD, GOOD, *[planning("oracle")] * 3, lambda request: released.wait(60) and GOOD]
     with ScriptedPlanner(*turns) as model:
         async with start_editor(tmp_path, options={"model": MODEL, "apiBase": model.api_base}) as editor:
             result = await plan(editor, description="sea ice", uri=editor.uri("team"))
@@ -50,4 +50,12 @@ async def test_a_workflow_a_failure_and_a_cancellation(tmp_path):
                 await asyncio.wait_for(slow, 10)
             assert caught.value.code == types.LSPErrorCodes.RequestCancelled
             await editor.until(lambda: [each.kind for each in reports] == ["begin", "end"])
+
+            params = types.ExecuteCommandParams("wirelint.plan", [{"description": "ice", "uri": editor.uri("team")}])
+            slow = editor.client.protocol.send_request(types.WORKSPACE_EXECUTE_COMMAND, params, msg_id="slow")
+            await editor.until(lambda: len(model.asked("turn")) == 7)
+            reports = list(editor.client.progress_reports.values())[-1]
+            editor.client.cancel_request(types.CancelParams("slow"))
+            await editor.until(lambda: slow.done() and reports[-1].kind == "end")
             released.set()
+            assert len(model.asked("values")) == 2

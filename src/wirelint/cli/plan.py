@@ -59,8 +59,10 @@ class _Talk:
         )
 
     def run(self) -> int:
+        is_ready = False
         try:
             self._converse()
+            is_ready = True
             built = self._wait(self._planner.generate(self._output.language))
             self._output.write(built, self._planner.target)
         except PlanError as error:
@@ -68,7 +70,8 @@ class _Talk:
             show_refusal(parse(dump(error.plan, path), path, Plan), error)
             return REFUSED
         except BaseException:
-            if self._planner.plan:
+            # A history holds the steps, but not the values that were found for them.
+            if self._planner.plan and (is_ready or not self._arguments.history):
                 self._keep_plan(self._planner.plan)
             raise
         if self._arguments.save_plan:

@@ -1,5 +1,6 @@
 """From a plan to a workflow: write a skeleton, feed its inputs, part its collisions, and lint the result."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from wirelint.dialects.notation import Changes
@@ -7,11 +8,12 @@ from wirelint.engine import lint_again
 from wirelint.model.findings import Finding
 from wirelint.planner.keys import separating
 from wirelint.planner.objections import objections_in
+from wirelint.planner.outline import Outline
 from wirelint.planner.plan import Plan, PlanError
 from wirelint.planner.target import Target
 from wirelint.planner.wiring import Wire, Wiring, site_of
 from wirelint.report import Report
-from wirelint.syntax.changes import apply_edits
+from wirelint.syntax.changes import EditRefusedError, apply_edits
 from wirelint.syntax.editing import edits_for
 from wirelint.syntax.read import Language
 from wirelint.syntax.writing import Style
@@ -35,13 +37,7 @@ class Built(NamedTuple):
 def build_for(plan: Plan, target: Target, language: Language | None = None) -> Built:
     """Raises `PlanError`."""
     wiring = Wiring(plan, target)
-    report = wired(wiring)
-    moved: dict[str, str] = {}
-    for _ in range(_MOST_ROUNDS):
-        changes, keys = separating(site_of(report), wiring.outline) if report.workflows else ([], {})
-        if not changes:
-            break
-        report, moved = _changed(report, changes), moved | keys
+    report, moved = _separated(wired(wiring), wiring.outline)
     language = language or target.skeleton.language
     if not report.problems:
         root = {key: value for key, value in report.source.documents[0].root.items() if value != {}}
@@ -61,6 +57,18 @@ def wired(wiring: Wiring) -> Report:
         of_values = [each for each in objections_in(report, wiring.outline) if each.place[2:3] == ("inputs",)]
         raise PlanError(wiring.outline.plan, [*wiring.objections, *of_values])
     return report
+
+
+def _separated(report: Report, outline: Outline) -> tuple[Report, dict[str, str]]:
+    """A collision that cannot be parted stays, for the linter to report."""
+    moved: dict[str, str] = {}
+    with suppress(EditRefusedError):
+        for _ in range(_MOST_ROUNDS):
+            changes, keys = separating(site_of(report), outline) if report.workflows else ([], {})
+            if not changes:
+                break
+            report, moved = _changed(report, changes), moved | keys
+    return report, moved
 
 
 def _changed(report: Report, changes: Changes) -> Report:
