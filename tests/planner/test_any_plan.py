@@ -54,7 +54,7 @@ def test_any_plan(dialect):
             built = build(plan, dialect, catalogs=catalog, language=language)
         except PlanError as error:
             seen["refused"] += 1
-            assert dialect == "akd", (seed, str(error))  # The others have workflow inputs.
+            assert dialect == "akd", seed  # The others have workflow inputs.
             for objection in error.objections:
                 node = plan["nodes"][objection.place[1]]
                 declared = catalog["nodes"][node["type"]]["inputs"]

@@ -152,7 +152,7 @@ class Planner:
     async def _hear(self, history: History, *, may_ask: bool) -> Plan | None:
         request = next_turn(history, self.target, await room_in(self._model, self._window), may_ask=may_ask)
         answer = await ask(self._model, request)
-        if plan := answer.plan and answer.plan.as_plan():
+        if plan := answer.plan.as_plan() if answer.plan else None:
             history.plan = self.plan = plan
         question = answer.question.as_question() if answer.question and may_ask else None
         history.messages.append(Entry(role="assistant", content=answer.message, phase=answer.phase, question=question))

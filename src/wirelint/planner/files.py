@@ -25,7 +25,9 @@ class Parsed(NamedTuple, Generic[M]):
     def placing(self, objections: Iterable[Objection]) -> Report:
         """The objections as findings in this file."""
         report, document = Report(self.report.path, self.report.source), self.report.source.documents[0]
-        faults = (Fault(rule, _at(document, place), *words, "error") for rule, place, *words in objections)
+        faults = (
+            Fault(each.rule, _at(document, each.place), each.summary, each.advice, "error") for each in objections
+        )
         report.add_faults(document, faults)
         return report
 

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from wirelint.analysis.offers import Offer
-from wirelint.assist.llm import Message, Model, UnusableReplyError, ask
+from wirelint.assist.llm import Message, Model, Reply, UnusableReplyError, ask
 from wirelint.assist.questions import CONFIDENT, Question, Suggestion, about_collision, about_hole
 from wirelint.fixes.collisions import overwritten
 from wirelint.fixes.listing import Fixer
@@ -105,7 +105,7 @@ class Filler:
 
     async def _give_source(self, hole: Hole, wiring: Wiring) -> None:
         site = _AncestorsOnly(wiring.report, list(wiring.sources.certain(hole)))
-        found = await self._answer(lambda: about_hole(hole, None, site, Fixer(wiring.report)))
+        _, found = await self._answer(lambda: about_hole(hole, None, site, Fixer(wiring.report)))
         if not found or not found.wiring:
             return
         source = next(source_name(offer) for offer in site.offered if offer.location.path == found.wiring.path)
@@ -119,19 +119,23 @@ class Filler:
     async def _give_names(self, writes: list[Write], report: Report, wiring: Wiring) -> None:
         """Where this gives none, the builder falls back to `<node>_<key>`."""
         site = site_of(report)
-        found = await self._answer(lambda: about_collision(writes, None, site, Fixer(report)))
-        for write, name in zip(writes, found.names if found else (), strict=False):
+        reply, _ = await self._answer(lambda: about_collision(writes, None, site, Fixer(report)))
+        names = reply.model_dump(exclude={"reason", "confidence"}).values() if reply else ()
+        for write, name in zip(writes, names, strict=False):
             node = wiring.planned(site.facts.writings[write].node)
             node.output_names = {write.name: name} | node.output_names
 
-    async def _answer(self, make_question: Callable[[], Question | Suggestion]) -> Suggestion | None:
+    async def _answer(
+        self, make_question: Callable[[], Question | Suggestion]
+    ) -> tuple[Reply | None, Suggestion | None]:
         with suppress(EditRefusedError):
             if isinstance(question := make_question(), Question):
                 try:
-                    return question.conclude(await ask(self._model, question.request), self._model.name or "")
+                    reply = await ask(self._model, question.request)
+                    return reply, question.conclude(reply, self._model.name or "")
                 except UnusableReplyError as error:
                     self._tell(f"there is no suggestion for {question.subject}: {error}")
-        return None
+        return None, None
 
 
 class _AncestorsOnly(Site):

@@ -50,7 +50,8 @@ class Outline:
         given: set[str] = set()
         for index, node in enumerate(nodes):
             counts[node.type] += 1
-            if (name := node.id) is None:
+            name = node.id or ""
+            if node.id is None:
                 while (name := f"{node.type}_{counts[node.type]}") in taken:
                     counts[node.type] += 1
                 name = name if notation.bare_name.fullmatch(name) else free_name(name, taken)

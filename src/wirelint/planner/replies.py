@@ -42,7 +42,7 @@ class Proposal(Lenient):
         return cls.model_validate(plan.model_dump())
 
     def as_plan(self) -> Plan | None:
-        nodes = [PlanNode(**step.model_dump() | {"id": step.id or None}) for step in self.nodes]
+        nodes = [PlanNode.model_validate(step.model_dump() | {"id": step.id or None}) for step in self.nodes]
         return Plan(goal=self.goal, nodes=nodes) if nodes else None
 
 

@@ -41,5 +41,5 @@ def as_messages(entries: Sequence[Entry]) -> list[Message]:
 
 
 def _as_answer(entry: Entry) -> Answer:
-    question = entry.question and Asked(**entry.question.model_dump())
+    question = Asked(**entry.question.model_dump()) if entry.question else None
     return Answer(message=entry.content, phase=entry.phase or "initial_requirements", question=question)

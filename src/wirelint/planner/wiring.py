@@ -52,7 +52,7 @@ class Wiring:
         self.unfed: list[Hole] = []
         self.open_inputs = list(self._find_open_inputs())
         for hole in self.open_inputs:
-            if source := self.planned(hole.node).sources.get(hole.name):
+            if (source := self.planned(hole.node).sources.get(hole.name)) is not None:
                 self._feed_as_planned(hole, source)
             elif not hole.want.field.gap:
                 match = self.sources.best(hole)
