@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import wirelint
+from wirelint.fixes.tiers import matches_among
 from wirelint.planner import PlanError, build
 
 DIALECTS = ["flow", "akd", "pflow"]
@@ -81,6 +82,16 @@ def test_the_nearest_ancestor_wins_and_a_sibling_is_no_ancestor(dialect):
 
 def test_an_ancestor_is_found_however_far_back():
     assert wires(FIND, *["cut"] * 400, "rank") == {"rank_1.hits": "find_1.hits"}
+
+
+def test_the_tiers_see_a_few_outputs_for_each_input_however_long_the_plan(monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        "wirelint.planner.sources.matches_among",
+        lambda offers, *rest: seen.extend(offers) or matches_among(offers, *rest),
+    )
+    assert len(built(FIND, *["rank", "count", "label", "annotate"] * 50).wires) == 200
+    assert 100 <= len(seen) <= 5 * 200
 
 
 def test_an_explicit_mapping_beats_a_nearer_name(tmp_path):

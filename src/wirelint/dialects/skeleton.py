@@ -43,7 +43,7 @@ def skeleton_of(dialect: str) -> Skeleton:
 def links(nodes: Sequence[Sketch]) -> Iterator[tuple[Sketch | None, Sketch | None]]:
     """The two ends of each edge. None is the start of the run, or its end."""
     for node in nodes:
-        yield from ((earlier, node) for earlier in node.after or [None])
+        yield from [(earlier, node) for earlier in node.after] if node.after else [(None, node)]
     awaited = {earlier.id for node in nodes for earlier in node.after}
     yield from ((node, None) for node in nodes if node.id not in awaited)
 
