@@ -24,7 +24,9 @@ PLAN = "wirelint.plan"
 
 def register(server: WirelintServer) -> None:
     @server.command(PLAN)
-    async def plan(argument: dict) -> dict[str, Any]:  # type: ignore[type-arg]  # pygls structures by this type.
+    async def plan(argument: Any) -> dict[str, Any]:
+        if not isinstance(argument, dict):
+            raise JsonRpcInvalidParams("expected an object with a `description`")
         description, dialect, uri = (argument.get(key) for key in ("description", "dialect", "uri"))
         if not isinstance(description, str) or not description.strip():
             raise JsonRpcInvalidParams("the description is empty; say what the workflow is to do")
