@@ -9,6 +9,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from wirelint.dialects import DIALECTS
+from wirelint.planner.history import History
+from wirelint.planner.plan import Plan
 from wirelint.rules import RULES
 
 _LEVELS: Any = {"enum": ["error", "warning", "hint", "off"]}
@@ -215,4 +217,6 @@ MODELS: dict[str, type[BaseModel]] = {
     "wf-definitions": WfDefinitions,
     "wf-child": WfChild,
     "pilot-plugin": PilotPlugin,
+    "plan": Plan,
+    "history": History,
 }

@@ -12,7 +12,7 @@ from wirelint.fixes import with_fixes
 from wirelint.model.findings import Finding
 from wirelint.project.catalogs import parse_catalog
 from wirelint.project.workspace import Workspace
-from wirelint.report import Level
+from wirelint.report import Level, Options
 from wirelint.rules import RULES
 from wirelint.wording import quote, suggest
 
@@ -42,24 +42,30 @@ def check(
         raise TypeError(f"check() takes the workflow's text, not a {type(text).__name__}; use json.dumps() first")
     if dialect is not None and dialect not in DIALECTS:
         raise ValueError(f"there is no dialect {quote(dialect)}; {suggest(dialect, DIALECTS)}")
-    sources = [catalogs] if isinstance(catalogs, str | os.PathLike | Mapping) else list(catalogs)
     name = None if path is None else os.fspath(path)
-    paths = tuple(os.path.abspath(each) for each in sources if not isinstance(each, Mapping | list))
-    options = _workspace(paths).options_for(name)
-    inline = [
-        entry
-        for each in sources
-        if isinstance(each, Mapping | list)
-        for entry in parse_catalog(json.dumps(each, indent=2), "<catalog>.json")
-    ]
+    _, options = setup_for(name, catalogs)
     options = options._replace(
-        catalog=Catalog([*inline, *options.catalog.entries]) if inline else options.catalog,
         levels={**options.levels, **selection(select, ignore)},
         dialect=dialect or options.dialect,
         is_named=True,
     )
     report = lint(text, name or "<text>", options)
     return with_fixes(report)
+
+
+def setup_for(path: str | None, catalogs: Iterable[CatalogSource] | CatalogSource) -> tuple[Workspace, Options]:
+    """What applies to a file, with the given catalogs first."""
+    sources = [catalogs] if isinstance(catalogs, str | os.PathLike | Mapping) else list(catalogs)
+    paths = tuple(os.path.abspath(each) for each in sources if not isinstance(each, Mapping | list))
+    workspace = _workspace(paths)
+    options = workspace.options_for(path)
+    inline = [
+        entry
+        for each in sources
+        if isinstance(each, Mapping | list)
+        for entry in parse_catalog(json.dumps(each, indent=2), "<catalog>.json")
+    ]
+    return workspace, options._replace(catalog=Catalog([*inline, *options.catalog.entries])) if inline else options
 
 
 def selection(select: Iterable[str] | None, ignore: Iterable[str]) -> dict[str, Level]:

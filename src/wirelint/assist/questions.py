@@ -80,9 +80,9 @@ def about_finding(finding: Finding, fixer: Fixer) -> Suggestion | Question | Non
         return None
     site = fixer.site(origin.checked)
     if hole := hole_behind(origin.fault, site):
-        return _about_hole(hole, finding, site, fixer)
+        return about_hole(hole, finding, site, fixer)
     writes = [write for rivals in rivals_behind(origin.fault, site.facts) for write in overwritten(rivals, site.facts)]
-    return _about_collision(writes, finding, site, fixer) if writes else None
+    return about_collision(writes, finding, site, fixer) if writes else None
 
 
 def about_target(report: Report, target: Mapping[str, Any]) -> Suggestion | Question:
@@ -114,7 +114,7 @@ def _request(task: str, facts: dict[str, Any], answers: dict[str, Any], check: C
     )
 
 
-def _about_hole(hole: Hole, finding: Finding, site: Site, fixer: Fixer) -> Suggestion | Question:
+def about_hole(hole: Hole, finding: Finding | None, site: Site, fixer: Fixer) -> Suggestion | Question:
     def wired(offer: Offer) -> Proposal:
         return _proposal(finding, Repair(wiring_title(hole, offer, site), hole.fill(offer.location, site)), site)
 
@@ -158,7 +158,7 @@ def _describe_offer(source: str, offer: Offer, site: Site, fixer: Fixer) -> dict
     return described | ({} if offer.is_certain else {"may_be_missing": True})
 
 
-def _about_collision(writes: list[Write], finding: Finding, site: Site, fixer: Fixer) -> Question:
+def about_collision(writes: list[Write], finding: Finding | None, site: Site, fixer: Fixer) -> Question:
     facts, taken = site.facts, site.facts.derive(names_in_use)
     keys = {f"name_{number}": write for number, write in enumerate(writes, 1)}
 

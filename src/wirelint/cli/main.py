@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from wirelint import SetupError, __version__
+from wirelint.cli.planning_options import add_planning_commands
 from wirelint.dialects import DIALECTS
 from wirelint.wording import printable
 
@@ -75,6 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("file", metavar="FILE")
     _add_reading_options(inspect)
     inspect.add_argument("--json", action="store_true", help="print JSON")
+
+    add_planning_commands(commands)
 
     rule = commands.add_parser("rule", help="list the rules, or explain one")
     rule.add_argument("name", nargs="?", metavar="NAME")

@@ -1,7 +1,7 @@
 """Field mapping: what can feed an input, in the order in which the sources of a match are trusted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -66,8 +66,12 @@ def candidates(hole: Hole, site: Site, limit: int | None = NEAREST) -> Iterator[
 
 
 def matches(hole: Hole, site: Site, limit: int | None = NEAREST) -> list[tuple[Offer, Tier]]:
+    return matches_among(site.offers(hole.ref or hole.node, limit), hole, site)
+
+
+def matches_among(offers: Iterable[Offer], hole: Hole, site: Site) -> list[tuple[Offer, Tier]]:
     """Best first: by tier, then those that are there on every route, then the nearest."""
-    found = [(offer, tier) for offer in site.offers(hole.ref or hole.node, limit) if (tier := _tier(offer, hole, site))]
+    found = [(offer, tier) for offer in offers if (tier := _tier(offer, hole, site))]
     found.sort(key=lambda match: (list(Tier).index(match[1]), not match[0].is_certain, match[0].depth))
     return [(offer, tier) for offer, tier in found if _can_feed(offer, hole, site)]
 
@@ -89,7 +93,7 @@ def _can_feed(offer: Offer, hole: Hole, site: Site) -> bool:
 def _tier(offer: Offer, hole: Hole, site: Site) -> Tier | None:
     if _is_listed(site.mappings.explicit, offer, hole):
         return Tier.EXPLICIT
-    if not offer.depth and _loosely(offer.name) == _loosely(hole.name):
+    if not offer.depth and loosely(offer.name) == loosely(hole.name):
         return Tier.NAME if offer.name == hole.name else Tier.LOOSE_NAME
     return Tier.APPROVED if _is_listed(site.mappings.approved, offer, hole) else None
 
@@ -105,5 +109,5 @@ def output_name(offer: Offer) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold() or name
