@@ -32,6 +32,11 @@ def changes_along(shapes: Sequence[Shape]) -> dict[str, list[int]]:
     return changes
 
 
+def _openness(option: ShapeOption) -> int:
+    rest = option[0].rest
+    return 0 if rest is None else 1 if rest.gap else 2
+
+
 class Joiner:
     """Joins alternatives. It remembers its results, since shapes share their parts."""
 
@@ -82,16 +87,16 @@ class Joiner:
 
     def _join_objects(self, joined: Shape, options: list[ShapeOption], room: int) -> None:
         # Equal kinds of `rest` stand together, so that one shape of each run speaks for its missing fields.
-        options.sort(key=lambda option: (option[0].rest is not None, bool(option[0].rest and not option[0].rest.gap)))
-        rests = [(shape.rest, gap) for shape, gap in options]
-        turns = [index for index in range(1, len(rests)) if bool(rests[index][0]) != bool(rests[index - 1][0])]
-        changes = {
-            name: self.fields([(options[i][0].field(name), options[i][1]) for i in (*positions, *turns)], room)
-            for name, positions in changes_along([shape for shape, _ in options]).items()
-        }
-        joined.fields = options[0][0].fields.updated(changes) if changes else options[0][0].fields
-        if rests[-1][0]:
-            joined.rest = self.fields(rests, 0)
+        options.sort(key=_openness)
+        shapes = [shape for shape, _ in options]
+        turn = next((index for index, shape in enumerate(shapes) if shape.rest), 0)
+        changes = {}
+        for name, positions in changes_along(shapes).items():
+            positions += [] if turn in positions else [turn]
+            changes[name] = self.fields([(shapes[index].field(name), options[index][1]) for index in positions], room)
+        joined.fields = shapes[0].fields.updated(changes) if changes else shapes[0].fields
+        if shapes[-1].rest:
+            joined.rest = self.fields([(shape.rest, gap) for shape, gap in options], 0)
 
     def _join_arrays(self, joined: Shape, options: list[ShapeOption], room: int) -> None:
         if all(shape.item for shape, _ in options):

@@ -1,6 +1,6 @@
 """Parsed values, and the way back from a value to its text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -92,6 +92,7 @@ class Document:
         self.shared_spans: set[Span] = set()
         self._layouts = layouts
         self._scan = scan
+        self._walked: dict[int, tuple[Container, Any]] = {id(self.root): (holder, 0)}
         self._torn: set[int] = set()
         self._holding_torn: set[int] = set()
 
@@ -113,13 +114,23 @@ class Document:
         return self.layout(at.parent)[at.key]
 
     def place_of(self, container: Container) -> At:
-        return At(*self._parents[id(container)])
+        return At(*(self._walked.get(id(container)) or self._parents[id(container)]))
+
+    def descend(self, at: At, path: Iterable[Any]) -> At:
+        """The way down is remembered, which saves searching the whole document for the way up."""
+        for key in path:
+            at = At(at.value, key)
+            if isinstance(at.value, dict | list) and not self.shared_spans:
+                self._walked[id(at.value)] = at.parent, key
+        return at
 
     def enclosing(self, container: Container) -> Iterator[Container]:
         """The container itself, then each one around it."""
-        while id(container) in self._parents:
+        while container is not self.top.parent and (
+            place := self._walked.get(id(container)) or self._parents.get(id(container))
+        ):
             yield container
-            container = self._parents[id(container)][0]
+            container = place[0]
 
     def tear(self, container: Container) -> None:
         self._torn.add(id(container))

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
+from itertools import accumulate, count
+from operator import add
 
 # Only these end a line, in editors and in YAML 1.2. `str.splitlines` knows seven more.
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+_LINE_BREAK = re.compile(r"\n|\r(?!\n)")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _INDENT = re.compile(r"[ \t]*")
 
@@ -14,7 +16,8 @@ class LineIndex:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text))]
+        lines = text.split("\n") if text.count("\r") == text.count("\r\n") else _LINE_BREAK.split(text)
+        self._starts: list[int] = list(map(add, accumulate(map(len, lines[:-1]), initial=0), count()))
 
     def locate(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset) - 1

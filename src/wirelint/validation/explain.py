@@ -34,12 +34,6 @@ def explain(document: Document, top: At, schema: dict[str, Any], errors: list[An
     return explainer.faults
 
 
-def descend(at: At, path: Iterable[Any]) -> At:
-    for key in path:
-        at = At(at.value, key)
-    return at
-
-
 class _Explainer:
     def __init__(self, document: Document, top: At, schema: dict[str, Any]) -> None:
         self._document = document
@@ -59,7 +53,7 @@ class _Explainer:
             yield from self.narrow(meant[0]) if meant else [error]
 
     def add(self, error: Any) -> None:
-        at = descend(self._top, error.instance_path)
+        at = self._document.descend(self._top, error.instance_path)
         keyword, schema, value = error.kind.name, self._subschema(error), at.value
         if (id(at.parent), at.key) in self.ill_typed:
             return

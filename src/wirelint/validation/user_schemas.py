@@ -1,5 +1,6 @@
 """JSON Schemas that users write: whether they are sound, and the shapes that they describe."""
 
+from functools import reduce
 from typing import Any
 
 from wirelint.model.findings import Fault
@@ -124,12 +125,10 @@ def check_schema(at: At) -> list[Fault]:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    from wirelint.validation.explain import descend
-
     error = best_match(Draft202012Validator(Draft202012Validator.META_SCHEMA).iter_errors(standard))
     if error is None or error.instance == OPAQUE:
         return []
-    place = descend(at, error.absolute_path)
+    place = reduce(lambda holder, key: At(holder.value, key), error.absolute_path, at)
     if place.key == "type" and isinstance(place.value, str):
         summary, advice = f"{quote(place.value)} is not a type", suggest(place.value, [*KIND_OF_TYPE, "any"])
     else:
