@@ -1,86 +1,235 @@
 """`wirelint check`."""
 
-import json
 import os
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
 from wirelint.api import selection
 from wirelint.cli.inputs import STDIN, Input, Linter
 from wirelint.fixes import with_fixes
 from wirelint.model.findings import SEVERITIES, Finding
 from wirelint.project.disk import SetupError
-from wirelint.report import Report
+from wirelint.report import ALWAYS_ON, Report
 from wirelint.wording import count, join_words, printable, quote_all
 
+if TYPE_CHECKING:
+    from wirelint.project.baseline import Baseline
+    from wirelint.suppression.owners import Identity
 
-class Tally:
-    def __init__(self) -> None:
-        self.files = 0
-        self.mended = 0
-        self.findings: list[Finding] = []
-        self.unchecked_types: Counter[str] = Counter()
+_FOR_PEOPLE = ("text", "concise")
+_WITH_FIXES = ("json", "sarif")
+_WITH_FINGERPRINTS = ("sarif", "gitlab")
 
-    def add(self, report: Report, findings: list[Finding]) -> None:
-        self.files += bool(report.dialect or findings)
-        self.findings += findings
-        self.unchecked_types.update(
-            node.type for facts in report.facts for node in facts.workflow.nodes() if node.is_unchecked
+
+class Outcome(NamedTuple):
+    """All that the command keeps of one file. It may come from another process."""
+
+    path: str
+    # What the summary calls it. Empty if it was passed over.
+    kind: str
+    notes: Sequence[str]
+    findings: Sequence[Finding] = ()
+    identities: Sequence["Identity"] = ()
+    # Its findings for people, or its diff.
+    shown: str = ""
+    # Where it was read from, and its content before and after `--fix`.
+    rewrite: tuple[str, bytes, bytes] | None = None
+    # What `--write-baseline` records of it.
+    recorded: Sequence["Identity"] = ()
+    unchecked_types: Sequence[str] = ()
+    mended: int = 0
+    mendable: int = 0
+    baselined: int = 0
+    gone_from_baseline: int = 0
+
+
+class Checker:
+    """The work on one file. It writes nothing, so any process can do it."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        try:
+            self.linter = Linter(arguments, selection(arguments.select, arguments.ignore))
+        except ValueError as error:
+            raise SetupError(str(error)) from None
+        self.arguments = arguments
+        self.baseline: Baseline | None = None
+        if (path := arguments.baseline or arguments.write_baseline) is not None:
+            from wirelint.project import baseline
+
+            self.baseline = baseline.Baseline(path, may_be_new=arguments.write_baseline is not None)
+
+    def __reduce__(self) -> tuple[type["Checker"], tuple[Namespace]]:
+        """A worker that is not forked reads the catalogs for itself."""
+        return Checker, (self.arguments,)
+
+    def __call__(self, file: tuple[str, bool]) -> Outcome:
+        original = self.linter.lint(file[0], is_named=file[1])
+        report = original.report
+        kind = report.kind or ("file" if report.dialect or report.findings else "")
+        outcome = Outcome(report.path, kind, tuple(self.linter.workspace.notes))
+        if self.arguments.fix or self.arguments.diff:
+            report, outcome = self._fixed(original, outcome)
+        if not kind:
+            return outcome
+        unchecked = [node.type for facts in report.facts for node in facts.workflow.nodes() if node.is_unchecked]
+        findings, gone = self._sift(report)
+        outcome = outcome._replace(
+            unchecked_types=unchecked, baselined=len(report.findings) - len(findings), gone_from_baseline=gone
         )
+        if self.arguments.write_baseline and findings:
+            outcome = outcome._replace(recorded=_identities(report, [f for f in findings if f.rule not in ALWAYS_ON]))
+            findings = [finding for finding in findings if finding.rule in ALWAYS_ON]
+        return self._described(outcome, report, findings, is_named=file[1]) if findings else outcome
 
-    def summary(self, *, is_preview: bool) -> str:
-        severities = Counter(finding.severity for finding in self.findings)
-        found = [count(severities[severity], severity) for severity in SEVERITIES if severities[severity]]
-        outcome = join_words(found) if found else "no findings" if self.files else "no workflow was found"
-        text = f"Checked {count(self.files, 'file')}: {outcome}."
-        if self.mended:
-            text += f" {'Would fix' if is_preview else 'Fixed'} {self.mended}{' more' if self.findings else ''}."
-        if unchecked := self.unchecked_types.total():
-            types = [name for name, _ in self.unchecked_types.most_common() if name]
-            text += f"\n{count(unchecked, 'node')} could not be checked for want of an interface"
-            text += f" ({quote_all(types)})." if types else "."
-            text += " Describe node types in wirelint.catalog.yaml, or pass --catalog."
-        return text
+    def _sift(self, report: Report) -> tuple[list[Finding], int]:
+        return self.baseline.sift(report) if self.baseline and self.arguments.baseline else (report.findings, 0)
+
+    def _fixed(self, original: Input, outcome: Outcome) -> tuple[Report, Outcome]:
+        from wirelint.cli.saving import content_for, diff
+        from wirelint.fixes.applying import fix_all
+
+        fixed = fix_all(original.report, unsafe=self.arguments.unsafe_fixes, wanted=lambda each: self._sift(each)[0])
+        outcome, text = outcome._replace(mended=fixed.mended), fixed.report.source.text
+        if self.arguments.diff:
+            outcome = outcome._replace(shown=diff(original, text) if fixed.mended else "")
+        elif fixed.mended or original.path == STDIN:
+            outcome = outcome._replace(rewrite=(original.path, original.content, content_for(original, text)))
+        return fixed.report, outcome
+
+    def _described(self, outcome: Outcome, report: Report, findings: list[Finding], *, is_named: bool) -> Outcome:
+        """With as much about the findings as the output needs."""
+        arguments, output_format = self.arguments, self.arguments.output_format
+        outcome = outcome._replace(findings=findings)
+        if arguments.diff:
+            return outcome
+        # Someone is waiting for the check of one file, and the fixes are a fifth of its time to import.
+        if not arguments.fix and not (is_named and len(arguments.paths) == 1):
+            from wirelint.fixes.applying import automatic
+
+            outcome = outcome._replace(mendable=len(automatic(report, findings, arguments.unsafe_fixes)))
+        if output_format in _FOR_PEOPLE:
+            from wirelint.cli.excerpts import render
+
+            return outcome._replace(shown=render(report, findings, is_concise=output_format == "concise"))
+        if output_format in _WITH_FINGERPRINTS:
+            outcome = outcome._replace(identities=_identities(report, findings))
+        if output_format in _WITH_FIXES:
+            fixed = dict(zip(report.findings, with_fixes(report), strict=True))
+            outcome = outcome._replace(findings=[fixed[finding] for finding in findings])
+        return outcome
+
+
+def _identities(report: Report, findings: list[Finding]) -> list["Identity"]:
+    from wirelint.suppression.owners import identities
+
+    return list(map(identities(report).__getitem__, findings))
 
 
 def run(arguments: Namespace) -> int:
-    try:
-        levels = selection(arguments.select, arguments.ignore)
-    except ValueError as error:
-        raise SetupError(str(error)) from None
-    linter, tally = Linter(arguments, levels), Tally()
-    is_json, is_fixing = arguments.output_format == "json", arguments.fix or arguments.diff
-    # Standard output may be taken: by a diff, or by the fixed text of standard input.
-    stream = sys.stderr if arguments.diff or (arguments.fix and STDIN in arguments.paths) else sys.stdout
-    for path, is_named in linter.files(arguments.paths or [os.curdir]):
-        original = linter.lint(path, is_named=is_named)
-        report = _fixed(original, arguments, tally) if is_fixing else original.report
-        tally.add(report, findings := with_fixes(report) if is_json else report.findings)
-        if findings and not is_json and not arguments.diff:
-            from wirelint.cli.excerpts import render
-
-            stream.write(render(report, findings, is_concise=arguments.output_format == "concise"))
-    if is_json and not arguments.diff:
-        entries = ",\n".join(json.dumps(finding.to_json()) for finding in tally.findings)
-        print(f"[\n{entries}\n]" if entries else "[]", file=stream)
-    for note in linter.workspace.notes:
-        print("note:", printable(note), file=sys.stderr)
-    print(tally.summary(is_preview=arguments.diff), file=sys.stderr if is_json else stream)
-    if arguments.diff and tally.mended:
-        return int(not arguments.exit_zero)
-    failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1]
-    return int(not arguments.exit_zero and any(finding.severity in failing for finding in tally.findings))
-
-
-def _fixed(original: Input, arguments: Namespace, tally: Tally) -> Report:
-    from wirelint.cli.saving import diff, save
-    from wirelint.fixes.applying import fix_all
-
-    fixed = fix_all(original.report, unsafe=arguments.unsafe_fixes)
-    tally.mended += fixed.mended
-    if arguments.diff:
-        sys.stdout.write(diff(original, fixed.report.source.text))
+    if arguments.diff and arguments.write_baseline:
+        raise SetupError("--diff changes nothing, so it cannot go with --write-baseline; leave one of them out")
+    checker = Checker(arguments)
+    files = list(checker.linter.files(arguments.paths or [os.curdir], only_workflows=arguments.only_workflows))
+    output = _Output(arguments)
+    if len(files) == 1:
+        output.take(checker(files[0]))
     else:
-        save(original, fixed.report.source.text)
-    return fixed.report
+        _check_many(checker, files, output)
+    if checker.baseline and arguments.write_baseline:
+        checker.baseline.write({outcome.path: outcome.recorded for outcome in output.outcomes})
+    return output.finish()
+
+
+def _check_many(checker: Checker, files: list[tuple[str, bool]], output: "_Output") -> None:
+    from contextlib import closing
+
+    from wirelint.cli.parallel import in_order
+    from wirelint.cli.progress import Progress
+
+    # Only this process has standard input.
+    workers = 1 if STDIN in checker.arguments.paths else checker.arguments.jobs
+    with Progress(len(files), "file") as progress, closing(in_order(checker, files, workers)) as outcomes:
+        for outcome in outcomes:
+            if outcome.shown:
+                with progress.hidden():
+                    output.take(outcome)
+            else:
+                output.take(outcome)
+            progress.advance()
+
+
+class _Output:
+    """All that the command writes, in the order of the files."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments = arguments
+        self.outcomes: list[Outcome] = []
+        # Standard output may be taken: by a diff, or by the fixed text of standard input.
+        self._stream = sys.stderr if arguments.diff or (arguments.fix and STDIN in arguments.paths) else sys.stdout
+        self._saved: set[str] = set()
+
+    def take(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        if outcome.rewrite:
+            self._save(*outcome.rewrite)
+        if outcome.shown:
+            (sys.stdout if self.arguments.diff else self._stream).write(outcome.shown)
+
+    def finish(self) -> int:
+        arguments, checked = self.arguments, [outcome for outcome in self.outcomes if outcome.kind]
+        failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1]
+        is_for_people = arguments.output_format in _FOR_PEOPLE
+        if not is_for_people and not arguments.diff:
+            from wirelint.cli.formats import CheckedFile, Run
+
+            whole = Run([CheckedFile(each.path, each.findings, each.identities) for each in checked], failing)
+            self._stream.write(import_module(f"wirelint.cli.formats.{arguments.output_format}").render(whole))
+        for note in sorted({note for outcome in self.outcomes for note in outcome.notes}):
+            print("note:", printable(note), file=sys.stderr)
+        print(_summary(checked, arguments), file=self._stream if is_for_people else sys.stderr)
+        has_failed = any(finding.severity in failing for outcome in checked for finding in outcome.findings)
+        would_change = arguments.diff and any(outcome.mended for outcome in checked)
+        return int((has_failed or would_change) and not arguments.exit_zero)
+
+    def _save(self, path: str, before: bytes, after: bytes) -> None:
+        from wirelint.cli.saving import write
+
+        if (target := os.path.realpath(path)) not in self._saved:  # A link and its target may both be checked.
+            self._saved.add(target)
+            write(path, before, after)
+
+
+def _summary(outcomes: list[Outcome], arguments: Namespace) -> str:
+    def total(field: str) -> int:
+        return sum(getattr(outcome, field) for outcome in outcomes)
+
+    kinds = Counter(outcome.kind for outcome in outcomes)
+    checked = [count(kinds[kind], kind) for kind in sorted(kinds, key=lambda kind: (kind != "file", kind))]
+    severities = Counter(finding.severity for outcome in outcomes for finding in outcome.findings)
+    found = [count(severities[severity], severity) for severity in SEVERITIES if severities[severity]]
+    recorded = sum(len(outcome.recorded) for outcome in outcomes)
+    verdict = join_words(found) if found else "no new findings" if total("baselined") or recorded else "no findings"
+    if mended := total("mended"):
+        fixed = f"{count(mended, 'finding')} in {count(sum(bool(each.mended) for each in outcomes), 'file')}"
+        verdict = f"{'would fix' if arguments.diff else 'fixed'} {fixed}, leaving {verdict if found else 'none'}"
+    lines = [f"Checked {join_words(checked)}: {verdict}." if checked else "Checked 0 files: no workflow was found."]
+    if mendable := total("mendable"):
+        lines.append(f"--fix{' --unsafe-fixes' if arguments.unsafe_fixes else ''} can mend {mendable}.")
+    if arguments.write_baseline:
+        lines.append(f"Recorded {count(recorded, 'finding')} in {printable(arguments.write_baseline)}.")
+    if baselined := total("baselined"):
+        lines.append(f"The baseline hides {count(baselined, 'finding')}.")
+    if gone := total("gone_from_baseline"):
+        lines.append(f"The baseline holds {count(gone, 'finding')} no longer there. Renew it with --write-baseline.")
+    if unchecked := Counter(name for outcome in outcomes for name in outcome.unchecked_types):
+        types = [name for name, _ in unchecked.most_common() if name]
+        lines.append(
+            f"{count(unchecked.total(), 'node')} could not be checked for want of an interface"
+            f"{f' ({quote_all(types)})' if types else ''}."
+            " Describe node types in wirelint.catalog.yaml, or pass --catalog."
+        )
+    return "\n".join(lines)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from wirelint.model.findings import Finding, Position
+from wirelint.model.findings import Finding, Position, Related
 from wirelint.report import Report
 from wirelint.wording import printable
 
@@ -24,17 +24,21 @@ class _Mark(NamedTuple):
 
 
 def render(report: Report, findings: list[Finding], *, is_concise: bool) -> str:
-    painter = _Painter(sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
+    painter = Painter(sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
     if is_concise:
-        return "".join(f"{_place(each)}: {painter.heading(each)}: {each.message}\n" for each in findings)
+        from wirelint.cli.formats import concise
+
+        return "".join(concise.line(each, painter) + "\n" for each in findings)
     return "".join("\n".join(painter.excerpt(report, each)) + "\n\n" for each in findings)
 
 
-def _place(finding: Finding) -> str:
-    return f"{printable(finding.path)}:{finding.start.line}:{finding.start.column}"
+def place(located: Finding | Related) -> str:
+    # At the start of a line, GitHub Actions would take `::` for a command.
+    path = f"./{located.path}" if located.path.lstrip().startswith("::") else located.path
+    return f"{printable(path)}:{located.start.line}:{located.start.column}"
 
 
-class _Painter(NamedTuple):
+class Painter(NamedTuple):
     has_colour: bool
 
     def paint(self, text: str, style: str) -> str:
@@ -48,7 +52,7 @@ class _Painter(NamedTuple):
         marks = sorted([*marks, _Mark(finding.start, finding.end, "^", finding.severity, "")])
         margin = " " * len(str(marks[-1].start.line))
         yield f"{self.heading(finding)}: {self.paint(finding.summary, 'strong')}"
-        yield f"{margin} {self.paint('┌─', 'frame')} {_place(finding)}"
+        yield f"{margin} {self.paint('┌─', 'frame')} {place(finding)}"
         for (number, shift), group in groupby(marks, lambda mark: (mark.start.line, _shift(report, mark))):
             line = report.lines.line(number - 1)
             if not line:

@@ -11,6 +11,7 @@ from wirelint.project.disk import read_bytes
 from wirelint.project.workspace import Workspace
 from wirelint.report import Level, Report
 from wirelint.syntax.limits import MAX_BYTES
+from wirelint.syntax.read import language_of
 
 STDIN = "-"
 
@@ -28,9 +29,9 @@ class Linter:
         self._arguments = arguments
         self._levels = levels or {}
 
-    def files(self, paths: Sequence[str]) -> Iterator[tuple[str, bool]]:
-        """Each file once, and whether it was named."""
-        named = {os.path.abspath(path) for path in paths}
+    def files(self, paths: Sequence[str], *, only_workflows: bool = False) -> Iterator[tuple[str, bool]]:
+        """Each file once, and whether it was named. With `only_workflows`, each counts as found in a folder."""
+        named = set() if only_workflows else {os.path.abspath(path) for path in paths}
         seen = set()
         for path in paths:
             found: Iterator[str] = iter([path])
@@ -38,6 +39,8 @@ class Linter:
                 from wirelint.project.walk import files_under
 
                 found = files_under(path, self.workspace)
+            elif only_workflows and path != STDIN and (not language_of(path) or self.workspace.excludes(path)):
+                continue
             for file in found:
                 if (absolute := os.path.abspath(file)) not in seen:
                     seen.add(absolute)

@@ -1,0 +1,1 @@
+"""Findings that users have chosen not to see, by a comment or in the settings. It knows no dialect."""
