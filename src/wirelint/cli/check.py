@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wirelint.api import selection
 from wirelint.cli.inputs import STDIN, Input, Linter
+from wirelint.engine import internal_error
 from wirelint.fixes import with_fixes
 from wirelint.model.findings import SEVERITIES, Finding
 from wirelint.project.disk import SetupError
@@ -31,7 +32,7 @@ class Outcome(NamedTuple):
     path: str
     # What the summary calls it. Empty if it was passed over.
     kind: str
-    notes: Sequence[str]
+    notes: Sequence[str] = ()
     findings: Sequence[Finding] = ()
     identities: Sequence["Identity"] = ()
     # Its findings for people, or its diff.
@@ -69,21 +70,54 @@ class Checker:
     def __call__(self, file: tuple[str, bool]) -> Outcome:
         original = self.linter.lint(file[0], is_named=file[1])
         report = original.report
-        kind = report.kind or ("file" if report.dialect or report.findings else "")
-        outcome = Outcome(report.path, kind, tuple(self.linter.workspace.notes))
-        if self.arguments.fix or self.arguments.diff:
+        outcome = Outcome(report.path, report.kind or ("file" if report.dialect or report.findings else ""))
+        if outcome.kind or original.path == STDIN:
+            try:
+                outcome = self._worked_out(original, outcome)
+            except SetupError:
+                raise
+            except Exception as error:  # As in the analysis, a bug in a fix is confined to its file.
+                report.add_problems([internal_error(error)])
+                outcome = self._bare(original, outcome)
+        return outcome._replace(notes=tuple(self.linter.workspace.notes))
+
+    def _worked_out(self, original: Input, outcome: Outcome) -> Outcome:
+        arguments, report = self.arguments, original.report
+        if arguments.fix or arguments.diff:
             report, outcome = self._fixed(original, outcome)
-        if not kind:
-            return outcome
         unchecked = [node.type for facts in report.facts for node in facts.workflow.nodes() if node.is_unchecked]
         findings, gone = self._sift(report)
         outcome = outcome._replace(
             unchecked_types=unchecked, baselined=len(report.findings) - len(findings), gone_from_baseline=gone
         )
-        if self.arguments.write_baseline and findings:
-            outcome = outcome._replace(recorded=_identities(report, [f for f in findings if f.rule not in ALWAYS_ON]))
+        if arguments.write_baseline and findings:
+            recordable = [finding for finding in findings if finding.rule not in ALWAYS_ON]
+            outcome = outcome._replace(recorded=_identities(report, recordable))
             findings = [finding for finding in findings if finding.rule in ALWAYS_ON]
-        return self._described(outcome, report, findings, is_named=file[1]) if findings else outcome
+        if not findings or arguments.diff:
+            return outcome._replace(findings=findings)
+        # Importing the fixes only to count them would slow the check of a single file, which someone waits for.
+        if not arguments.fix and arguments.paths != [original.path]:
+            from wirelint.fixes.applying import automatic
+
+            outcome = outcome._replace(mendable=len(automatic(report, findings, arguments.unsafe_fixes)))
+        if arguments.output_format in _WITH_FINGERPRINTS:
+            outcome = outcome._replace(identities=_identities(report, findings))
+        if arguments.output_format in _WITH_FIXES:
+            findings = list(map(dict(zip(report.findings, with_fixes(report), strict=True)).__getitem__, findings))
+        return outcome._replace(findings=findings, shown=self._rendered(report, findings))
+
+    def _bare(self, original: Input, outcome: Outcome) -> Outcome:
+        """With nothing fixed, and nothing asked of the dialect."""
+        from wirelint.suppression.owners import Identity
+
+        findings = original.report.findings
+        return outcome._replace(
+            findings=findings,
+            identities=[Identity(finding.rule, "", finding.summary) for finding in findings],
+            shown="" if self.arguments.diff else self._rendered(original.report, findings),
+            rewrite=(original.path, original.content, original.content) if self.arguments.fix else None,
+        )
 
     def _sift(self, report: Report) -> tuple[list[Finding], int]:
         return self.baseline.sift(report) if self.baseline and self.arguments.baseline else (report.findings, 0)
@@ -100,27 +134,12 @@ class Checker:
             outcome = outcome._replace(rewrite=(original.path, original.content, content_for(original, text)))
         return fixed.report, outcome
 
-    def _described(self, outcome: Outcome, report: Report, findings: list[Finding], *, is_named: bool) -> Outcome:
-        """With as much about the findings as the output needs."""
-        arguments, output_format = self.arguments, self.arguments.output_format
-        outcome = outcome._replace(findings=findings)
-        if arguments.diff:
-            return outcome
-        # Someone is waiting for the check of one file, and the fixes are a fifth of its time to import.
-        if not arguments.fix and not (is_named and len(arguments.paths) == 1):
-            from wirelint.fixes.applying import automatic
+    def _rendered(self, report: Report, findings: list[Finding]) -> str:
+        if self.arguments.output_format not in _FOR_PEOPLE:
+            return ""
+        from wirelint.cli.excerpts import render
 
-            outcome = outcome._replace(mendable=len(automatic(report, findings, arguments.unsafe_fixes)))
-        if output_format in _FOR_PEOPLE:
-            from wirelint.cli.excerpts import render
-
-            return outcome._replace(shown=render(report, findings, is_concise=output_format == "concise"))
-        if output_format in _WITH_FINGERPRINTS:
-            outcome = outcome._replace(identities=_identities(report, findings))
-        if output_format in _WITH_FIXES:
-            fixed = dict(zip(report.findings, with_fixes(report), strict=True))
-            outcome = outcome._replace(findings=[fixed[finding] for finding in findings])
-        return outcome
+        return render(report, findings, is_concise=self.arguments.output_format == "concise")
 
 
 def _identities(report: Report, findings: list[Finding]) -> list["Identity"]:

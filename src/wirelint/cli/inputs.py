@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wirelint.engine import lint
-from wirelint.project.disk import read_bytes
+from wirelint.project.disk import SetupError, read_bytes
 from wirelint.project.workspace import Workspace
-from wirelint.report import Level, Report
+from wirelint.report import Level, Options, Report
 from wirelint.syntax.limits import MAX_BYTES
 from wirelint.syntax.read import language_of
 
@@ -52,7 +52,14 @@ class Linter:
     def lint(self, path: str, *, is_named: bool = True, content: bytes | None = None) -> Input:
         content = self.read(path) if content is None else content
         name = self._arguments.stdin_filename or "<stdin>" if path == STDIN else path
-        options, dialect = self.workspace.options_for(name), self._arguments.dialect
+        try:
+            options, dialect = self.workspace.options_for(name), self._arguments.dialect
+        except SetupError:
+            # As in the editor, a broken catalog is nothing to a file that is no workflow.
+            forced = self.workspace.settings_of(os.path.dirname(os.path.abspath(name))).dialect_of(name)
+            if is_named or (report := lint(content, name, Options(dialect=forced))).dialect:
+                raise
+            return Input(path, content, report)
         options = options._replace(
             levels={**options.levels, **self._levels},
             dialect=dialect if dialect and (is_named or options.dialect) else options.dialect,
