@@ -53,15 +53,16 @@ class Checker:
 
     def __init__(self, arguments: Namespace) -> None:
         try:
-            self.linter = Linter(arguments, selection(arguments.select, arguments.ignore))
+            self.skipped_rules = selection(arguments.select, arguments.ignore)
         except ValueError as error:
             raise SetupError(str(error)) from None
+        self.linter = Linter(arguments, self.skipped_rules)
         self.arguments = arguments
         self.baseline: Baseline | None = None
-        if (path := arguments.baseline or arguments.write_baseline) is not None:
+        if (path := arguments.write_baseline or arguments.baseline) is not None:
             from wirelint.project import baseline
 
-            self.baseline = baseline.Baseline(path, may_be_new=arguments.write_baseline is not None)
+            self.baseline = baseline.Baseline(path, may_be_new=bool(arguments.write_baseline))
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[Namespace]]:
         """A worker that is not forked reads the catalogs for itself."""
@@ -159,7 +160,7 @@ def run(arguments: Namespace) -> int:
     else:
         _check_many(checker, files, output)
     if checker.baseline and arguments.write_baseline:
-        checker.baseline.write({outcome.path: outcome.recorded for outcome in output.outcomes})
+        checker.baseline.write({outcome.path: outcome.recorded for outcome in output.outcomes}, checker.skipped_rules)
     return output.finish()
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 
 from wirelint.model.findings import Finding
@@ -38,10 +38,12 @@ class Baseline:
             new += [finding] if left[identity] < 0 or finding.rule in ALWAYS_ON else []
         return new, sum(number for each, number in (+left).items() if report.options.levels.get(each.rule) != "off")
 
-    def write(self, found: Mapping[str, Sequence[Identity]]) -> None:
-        """What is recorded for a file that was not checked this time stays, as long as that file exists."""
+    def write(self, found: Mapping[str, Sequence[Identity]], skipped_rules: Collection[str]) -> None:
+        """What this run did not look for stays: other files that still exist, and the rules that it skipped."""
         files = {name: old for name, old in self._files.items() if os.path.exists(os.path.join(self._folder, name))}
-        files |= {self._name_of(path): Counter(each) for path, each in found.items()}
+        for path, present in found.items():
+            old = files.get(name := self._name_of(path), Counter())
+            files[name] = Counter([*present, *(each for each in old.elements() if each.rule in skipped_rules)])
         listed = {
             name: [{**identity._asdict(), "count": number} for identity, number in sorted(counts.items())]
             for name, counts in sorted(files.items())

@@ -42,11 +42,9 @@ def _kind_of(report: Report, path: str, expected: SupportKind | None) -> Support
         return expected
     if expected != "mapping file" and any(map(format_of, source.documents)):
         return "catalog"
-    if any(map(is_mapping_file, roots)):
+    if "->" in source.text and (any(map(is_mapping_file, roots)) or (source.problems and expected == "mapping file")):
         return "mapping file"
-    if source.problems and (expected != "mapping file" or "->" in source.text):
-        return expected or "catalog"
-    return None
+    return "catalog" if source.problems and expected != "mapping file" else None
 
 
 def _adopt(report: Report, findings: list[Finding]) -> None:
