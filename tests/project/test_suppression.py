@@ -106,6 +106,11 @@ def test_a_wrong_entry_is_an_error(tmp_path, entry, words):
         marks(TWO_FAULTS, path=tmp_path / "a.json")
 
 
+def test_an_unused_comment_does_not_stop_an_edit(tmp_path):
+    write_files(tmp_path, {"a.yaml": with_params(f"x: 1 {IGNORE}")})
+    assert run("map", "a.yaml", "a", "--output", "hits=found", cwd=tmp_path).returncode == 0
+
+
 def test_a_silenced_finding_is_not_fixed(tmp_path):
     text = with_params(f"x: ${{a.hist}} {IGNORE}\ny: ${{a.hitz}}")
     settings = 'ignore = [{files = "*.json", nodes = ["b"]}]'

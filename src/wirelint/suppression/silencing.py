@@ -26,7 +26,7 @@ def silence(report: Report) -> None:
         for directive in directives_in(comments):
             silenced = [each for each in by_line[directive.subject] if _covers(directive.rules, each)]
             report.drop(silenced)
-            report.add_problems(_unused_in_comment(report, directive, silenced))
+            report.add_remarks(_unused_in_comment(report, directive, silenced))
     if report.options.ignores:
         _apply_settings(report)
 
@@ -45,7 +45,7 @@ def _apply_settings(report: Report) -> None:
         ]
         report.drop(silenced)
         if entry.is_for_one_file and not silenced and _would_show(report, entry.rules):
-            report.add_problems([_unused_entry(report, entry)])
+            report.add_remarks([_unused_entry(report, entry)])
 
 
 def _is_named(node: Node, names: Collection[str]) -> bool:
