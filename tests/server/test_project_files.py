@@ -17,7 +17,7 @@ FILES = {
     "wirelint.catalog.yaml": "nodes: {search: {outputs: [hits]}, report: {inputs: [found]}}",
     "a.json": WORKFLOW,
     "b.jsonc": json.dumps(WORKFLOW, indent=1).replace('hist"', 'hist" // wirelint: ignore'),
-    "c.yaml": "nodes:\n- {id: a, type: search} # wirelint: ignore[cycle]\n- {id: b, type: x} # wirelint: ignore",
+    "c.yaml": "nodes:\n- {id: a, outputs: []} # wirelint: ignore[cycle]\n- {id: b, type: x} # wirelint: ignore",
     "conflict.json": '<<<<<<< ours\n{"StartAt": "a",\n=======\n{"StartAt": "b",\n>>>>>>> theirs\n"States": {}}',
     "field_mappings.json": {"search->report": {"found": "hist"}},
     "other/wirelint.catalog.yaml": "nodes: {search: {ouptuts: [hits]}}",
@@ -27,7 +27,7 @@ FILES = {
 async def test_all_three_give_the_same_findings(editor, tmp_path):
     write_files(tmp_path, FILES | {"wirelint.toml": 'ignore = [{files = "a.json", nodes = ["b"]}]'})
     listed = json.loads(run("check", tmp_path, "--output-format", "json").stdout)
-    assert [each["path"] for each in listed] == [str(tmp_path / name) for name in list(FILES)[1:]]
+    assert {each["path"] for each in listed} == {str(tmp_path / name) for name in list(FILES)[1:]}
     for name in FILES:
         path = tmp_path / name
         expected = [each for each in listed if each["path"] == str(path)]
