@@ -82,4 +82,7 @@ def _ways(
             node = next(iter(owned[finding]), None)
             title = f"Ignore {quote(finding.rule)} in {node.label if node else 'this file'}, in the settings"
             target = {"uri": snapshot.uri, "rule": finding.rule, "node": node and node.id}
-            yield finding, types.CodeAction(title, command=types.Command(title=title, command=IGNORE, arguments=[target]))
+            yield (
+                finding,
+                types.CodeAction(title, command=types.Command(title=title, command=IGNORE, arguments=[target])),
+            )

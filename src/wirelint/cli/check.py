@@ -59,7 +59,7 @@ class Checker:
         self.linter = Linter(arguments, self.skipped_rules)
         self.arguments = arguments
         self.baseline: Baseline | None = None
-        if (path := arguments.write_baseline or arguments.baseline) is not None:
+        if (path := arguments.baseline if arguments.write_baseline is None else arguments.write_baseline) is not None:
             from wirelint.project import baseline
 
             self.baseline = baseline.Baseline(path, may_be_new=bool(arguments.write_baseline))

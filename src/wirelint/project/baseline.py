@@ -24,6 +24,8 @@ class Baseline:
     def __init__(self, path: str, *, may_be_new: bool = False) -> None:
         self.path = path
         self._folder = os.path.dirname(os.path.abspath(path))
+        if may_be_new and os.path.exists(path) and not os.path.isfile(path):
+            raise SetupError(f"cannot write the baseline to {path}, which is no plain file")
         is_new = may_be_new and not (os.path.exists(path) and os.path.getsize(path))
         self._files = {} if is_new else _parse(read_bytes(path), path)
 
