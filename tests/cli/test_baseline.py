@@ -98,10 +98,12 @@ def test_a_wrong_baseline_is_an_error_and_is_left_alone(tmp_path, option, conten
         ["--baseline", "no.json"],
         ["--write-baseline", "no/b"],
         ["--write-baseline", "b", "--diff"],
-        ["--baseline="], ["--write-baseline="], ["--write-baseline", "pipe"],,
+        ["--baseline="],
+        ["--write-baseline="],
+        ["--write-baseline", "pipe"],
     ],
 )
 def test_a_wrong_call(tmp_path, arguments):
-    os.mkfifo(tmp_path / 'pipe')
+    os.mkfifo(tmp_path / "pipe")
     done = run("check", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stderr[:7]) == (2, "error: ")
