@@ -27,7 +27,7 @@ def register(server: WirelintServer) -> None:
     documents = server.documents
 
     @server.command(IGNORE)
-    async def ignore(target: dict[str, Any]) -> None:
+    async def ignore(target: Any) -> None:
         """It writes to disk: an edit would wait unseen in a buffer, and the finding would stay until that was saved."""
         from wirelint.project.ignoring import add_ignore
 
