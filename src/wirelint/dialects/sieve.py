@@ -31,7 +31,13 @@ SIGNS = {
     "dify": Signs(_ending_in("workflow", "advanced-chat"), (("app", "mode", "workflow", "graph"),)),
     "wf": Signs(_ending_in("state_schema"), (("state_schema", "start"),)),
     "pilot": Signs(
-        (*_ending_in("steps", "workflow"), _PILOT_STEP), (("pilot_steps",), ("workflow_steps", "plugin"), ("scatter", "gather", "itemVariable"), ("id", "type", "plugin", "action", "params"))
+        (*_ending_in("steps", "workflow"), _PILOT_STEP),
+        (
+            ("pilot_steps",),
+            ("workflow_steps", "plugin"),
+            ("scatter", "gather", "itemVariable"),
+            ("id", "type", "plugin", "action", "params"),
+        ),
     ),
     "pflow": Signs(_ending_in("ir_version", "nodes"), (("ir_version", "nodes"), ("enable_namespacing", "nodes"))),
     "akd": Signs(_ending_in("workflow_type", "nodes"), (("workflow_type", "nodes", "from_node"),)),
