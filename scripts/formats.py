@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel
 from wirelint.dialects import DIALECTS
 from wirelint.planner.history import History
 from wirelint.planner.plan import Plan
+from wirelint.report import ALWAYS_ON
 from wirelint.rules import RULES
 
 _LEVELS: Any = {"enum": ["error", "warning", "hint", "off"]}
@@ -24,6 +25,22 @@ class DataSchemas(BaseModel):
     files: str = Field(description="The workflows that these apply to, as a .gitignore pattern.")
     input: str | dict[str, Any] = Field({}, description="The input of a run.")
     results: dict[str, str | dict[str, Any]] = Field({}, description="What each task returns, by its name.")
+
+
+class Ignore(BaseModel):
+    """Findings to leave out."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    files: str = Field(description="The files that this applies to, as a .gitignore pattern.")
+    nodes: list[str] = Field([], min_length=1, description="Only in these nodes, by id or title.")
+    rules: list[Any] = Field(
+        [],
+        min_length=1,
+        description="Only these rules.",
+        json_schema_extra={"items": {"enum": [name for name in RULES if name not in ALWAYS_ON]}},
+    )
+    reason: str = Field("", description="For whoever reads the settings.")
 
 
 class Settings(BaseModel):
@@ -44,6 +61,25 @@ class Settings(BaseModel):
         json_schema_extra={"properties": dict.fromkeys(RULES, _LEVELS), "additionalProperties": False},
     )
     schemas: list[DataSchemas] = Field([], description="The shapes of inputs and task results.")
+    ignore: list[Ignore] = Field([], description="Findings to leave out, by file and by node.")
+
+
+class BaselineEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    rule: str
+    node: str = Field(description="The id of the innermost node that holds the finding, or nothing.")
+    summary: str
+    count: int = Field(ge=1)
+
+
+class Baseline(BaseModel):
+    """What `wirelint check --write-baseline` writes. Paths count from its folder."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    wirelint_baseline: int = Field(description="The version of this format.")
+    files: dict[str, list[BaselineEntry]]
 
 
 class AkdField(BaseModel):
@@ -208,6 +244,7 @@ class StoredMappings(BaseModel):
 
 MODELS: dict[str, type[BaseModel]] = {
     "settings": Settings,
+    "baseline": Baseline,
     "akd-registry": AkdRegistry,
     "pflow-registry": PflowRegistry,
     "mcp-tools": McpTools,

@@ -10,6 +10,7 @@ from lsprotocol import types
 from wirelint.syntax.changes import EditRefusedError
 from wirelint.syntax.document import Span
 from wirelint_server.diagnostics import to_diagnostic
+from wirelint_server.ignoring import ignore_actions
 from wirelint_server.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def register(server: WirelintServer) -> None:
             elif action.make_edits and not _resolved(shown, action, snapshot, server).edit:
                 continue
             listed.append(shown)
-        return listed
+        return listed + (ignore_actions(snapshot, span, server.client_capabilities) if "fix" in sorts else [])
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     async def resolve(shown: types.CodeAction) -> types.CodeAction:

@@ -15,15 +15,27 @@ def lint(content: str | bytes, path: str, options: Options) -> Report:
     """Never raises: a bug of ours becomes a finding in this one file."""
     report = Report(path, Source("", [], []), options)
     try:
+        if _is_plainly_other(content, path, options):
+            return report
         report.source = read(content, options.language or language_of(path))
-        _check_source(report, options)
-    except Exception as error:
-        import traceback
+        _check_source(report, content, options)
+        if (report.dialect or report.kind or report.findings) and (
+            options.ignores or "wirelint:" in report.source.text
+        ):
+            from wirelint.suppression.silencing import silence
 
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        summary = f"wirelint failed on this file in {quote(frame.name)}: {printable(repr(error)[:200])}"
-        report.add_problems([Problem("internal-error", (0, 0), summary, "please report it, with the file if you can")])
+            silence(report)
+    except Exception as error:
+        report.add_problems([internal_error(error)])
     return report
+
+
+def internal_error(error: Exception) -> Problem:
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    summary = f"wirelint failed on this file in {quote(frame.name)}: {printable(repr(error)[:200])}"
+    return Problem("internal-error", (0, 0), summary, "please report it, with the file if you can")
 
 
 def lint_again(report: Report, text: str) -> Report:
@@ -35,16 +47,34 @@ def lint_again(report: Report, text: str) -> Report:
     )
 
 
-def _check_source(report: Report, options: Options) -> None:
+def _file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def _is_plainly_other(content: str | bytes, path: str, options: Options) -> bool:
+    """Most files of a repository are, and need no parsing."""
+    if options.is_named or options.dialect or options.last_dialect or options.check_support:
+        return False
+    from wirelint.dialects.sieve import may_be_workflow
+
+    return not may_be_workflow(content, _file_name(path))
+
+
+def _check_source(report: Report, content: str | bytes, options: Options) -> None:
     source = _with_unpacked(report.source)
-    clues = Clues(report.path.replace("\\", "/").rpartition("/")[2], options.is_named)
+    clues = Clues(_file_name(report.path), options.is_named)
     is_broken = any(problem.rule != "duplicate-key" for problem in source.problems)
     recognised = [(document, _dialect_of(document, clues, options)) for document in source.documents]
     workflows = [(document, dialect) for document, dialect in recognised if dialect]
+    if not workflows and options.check_support:
+        options.check_support(report)
+        if report.kind:
+            return
     if not workflows and is_broken:
+        from wirelint.dialects.sieve import broken_dialect
+
         # Too little is left to tell, so the syntax is all that is reported.
-        by_name = next((name for name in DIALECTS if f".{name}." in clues.file_name), None)
-        report.dialect = options.dialect or options.last_dialect or by_name
+        report.dialect = options.dialect or options.last_dialect or broken_dialect(content, source, clues.file_name)
         if report.dialect or options.is_named:
             report.add_problems(source.problems)
     elif not workflows:

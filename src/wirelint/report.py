@@ -1,6 +1,6 @@
 """What a check of one file takes, and all that it finds out."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
@@ -19,8 +19,18 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Level = Severity | Literal["off"]
+SupportKind = Literal["catalog", "mapping file"]
 # These say that a file was not checked, so they cannot be turned off.
-_ALWAYS_ON = ("unknown-dialect", "limit-exceeded", "internal-error")
+ALWAYS_ON = ("unknown-dialect", "limit-exceeded", "internal-error")
+
+
+class Ignore(NamedTuple):
+    """An entry of the settings, for a file that it matches. None stands for all."""
+
+    rules: Collection[str] | None
+    nodes: Collection[str] | None
+    # Whether it can match no other file, so that this one shows if it is needed.
+    is_for_one_file: bool = False
 
 
 class Options(NamedTuple):
@@ -37,6 +47,9 @@ class Options(NamedTuple):
     language: Language | None = None
     # Only fixes need them, so they are not read before.
     load_mappings: Callable[[], KnownMappings] = KnownMappings
+    ignores: Sequence[Ignore] = ()
+    # For a file that may be a catalog or hold mappings, if it is no workflow.
+    check_support: Callable[["Report"], None] | None = None
 
 
 class Checked:
@@ -75,6 +88,8 @@ class Report:
         self.source = source
         self.options = options or Options()
         self.dialect: str | None = None
+        # What the file is, if it serves workflows and is none itself.
+        self.kind: SupportKind | None = None
         self.workflows: list[Checked] = []
         # What is wrong with the text itself, even where its rule is off.
         self.problems: list[Problem] = []
@@ -115,11 +130,20 @@ class Report:
             notes = [(document.span(place), note) for place, note in fault.related]
             self._add(fault, document.span(fault.at), notes, Origin(fault, document, checked))
 
+    def add_remarks(self, remarks: Iterable[Problem]) -> None:
+        """Findings at a place in the text which, unlike its problems, do not stop it from being edited."""
+        for remark in remarks:
+            self._add(remark, remark.span, [])
+
+    def drop(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._findings.pop((self.span_of(finding), finding.rule, finding.summary), None)
+
     def _add(
         self, found: Fault | Problem, span: Span, notes: list[tuple[Span, str]], origin: Origin | None = None
     ) -> None:
         rule, own = found.rule, origin.fault.severity if origin else None
-        level = (None if rule in _ALWAYS_ON else self.options.levels.get(rule)) or own or RULES[rule].severity
+        level = (None if rule in ALWAYS_ON else self.options.levels.get(rule)) or own or RULES[rule].severity
         if level != "off":
             related = tuple(Related(self.path, *self.range_of(place), note) for place, note in notes)
             finding = Finding(self.path, rule, level, *self.range_of(span), found.summary, str(found.advice), related)

@@ -1,5 +1,6 @@
 """How messages spell users' names, and how they find the name that was meant."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 _LONGEST_QUOTE = 80
@@ -8,6 +9,8 @@ _LONGEST_LIST = 6
 
 def printable(text: str) -> str:
     """Escape what a terminal or an editor would obey rather than show."""
+    if "##" in text:
+        text = re.sub(r"#(?=#\w*\[)", r"\\x23", text)  # CI runners obey `##[…]` and `##vso[…]` anywhere in a line.
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

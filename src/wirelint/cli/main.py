@@ -15,6 +15,7 @@ from wirelint.wording import printable
 
 USAGE_ERROR = 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
+_OUTPUT_FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="lint files and folders")
     check.add_argument("paths", nargs="*", metavar="PATH", help="files, folders, or - for standard input (default: .)")
     _add_reading_options(check)
-    check.add_argument("--output-format", choices=("text", "concise", "json"), default="text")
+    check.add_argument("--output-format", choices=_OUTPUT_FORMATS, default="text")
     check.add_argument("--select", action="extend", type=_names, metavar="RULES", help="report only these rules")
     check.add_argument("--ignore", action="extend", type=_names, default=[], metavar="RULES", help="leave these out")
     check.add_argument("--fail-on", choices=("error", "warning"), default="error", help="the least severity that fails")
@@ -54,6 +55,11 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply best guesses too")
     check.add_argument("--diff", action="store_true", help="show what --fix would change, and change nothing")
+    baseline = check.add_mutually_exclusive_group()
+    baseline.add_argument("--baseline", metavar="FILE", help="report only the findings that this baseline lacks")
+    baseline.add_argument("--write-baseline", metavar="FILE", help="record the present findings as a baseline")
+    check.add_argument("--only-workflows", action="store_true", help="pass over named files as a folder's are")
+    check.add_argument("--jobs", type=_positive, metavar="N", help="processes to use (default: as many as pay)")
 
     suggest = commands.add_parser("suggest", help="propose mappings and names, with a model where one is needed")
     suggest.add_argument("file", metavar="FILE")
@@ -97,6 +103,12 @@ def _add_model_options(command: argparse.ArgumentParser) -> None:
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -10,13 +10,20 @@ from wirelint.wording import printable
 
 
 def save(original: Input, text: str) -> None:
+    write(original.path, original.content, content_for(original, text))
+
+
+def content_for(original: Input, text: str) -> bytes:
+    return encoded_like(text, original.content) if text != original.report.source.text else original.content
+
+
+def write(path: str, before: bytes, after: bytes) -> None:
     """Standard input goes to standard output, changed or not."""
-    content = encoded_like(text, original.content) if text != original.report.source.text else original.content
-    if original.path == STDIN:
+    if path == STDIN:
         sys.stdout.flush()
-        sys.stdout.buffer.write(content)
-    elif content != original.content:
-        replace_file(original.path, content, expected=original.content)
+        sys.stdout.buffer.write(after)
+    elif after != before:
+        replace_file(path, after, expected=before)
 
 
 def diff(original: Input, text: str) -> str:

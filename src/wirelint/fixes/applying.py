@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -70,17 +70,14 @@ class Fixed(NamedTuple):
     mended: int
 
 
-def fix_all(report: Report, *, unsafe: bool = False) -> Fixed:
+def fix_all(
+    report: Report, *, unsafe: bool = False, wanted: Callable[[Report], list[Finding]] = lambda report: report.findings
+) -> Fixed:
     """Each finding's best fix that may be applied unasked, until none is left. Broken text is left alone."""
     edits: list[Edit] = []
     first = report
-    for _ in range(0 if any(problem.rule in _UNREADABLE for problem in report.problems) else _MOST_ROUNDS):
-        fixer = Fixer(report)
-        best = (
-            next((each for each in fixer.proposals(finding) if each.repair.is_automatic(unsafe=unsafe)), None)
-            for finding in report.findings
-        )
-        if not (applied := apply_some(report, list(filter(None, best)))):
+    for _ in range(_MOST_ROUNDS):
+        if not (applied := apply_some(report, automatic(report, wanted(report), unsafe))):
             break
         report = applied.report
         edits = _combined(edits, applied.edits, report.source.text)
@@ -108,6 +105,18 @@ def _combined(first: list[Edit], then: list[Edit], result: str) -> list[Edit]:
         edits.append(Edit(start - grown_before, end - grown_before - before, text))
         grown_before, grown_after = grown_before + before, grown_after + after
     return edits
+
+
+def automatic(report: Report, findings: Iterable[Finding], unsafe: bool) -> list[Proposal]:
+    """The best fix that may be applied unasked, for each of the findings that has one."""
+    if any(problem.rule in _UNREADABLE for problem in report.problems):
+        return []
+    fixer = Fixer(report)
+    best = (
+        next((each for each in fixer.proposals(finding) if each.repair.is_automatic(unsafe=unsafe)), None)
+        for finding in findings
+    )
+    return list(filter(None, best))
 
 
 class Applied(NamedTuple):

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from wirelint.catalog.interfaces import WORKFLOW_INPUT
 from wirelint.project.disk import Disk, SetupError
-from wirelint.report import Level, Report
+from wirelint.report import Ignore, Level, Report
 from wirelint.syntax.document import At, Document, Problem, Source, Span
 from wirelint.syntax.lines import line_end
+from wirelint.syntax.read import language_of
 from wirelint.validation.schemas import validate
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SETTINGS_NAMES = ("wirelint.toml", "pyproject.toml")
+_WILDCARD = re.compile(r"(?<!\\)[*?\[]")
 
 
 def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
@@ -64,6 +66,18 @@ class Settings:
     @cached_property
     def _schemas(self) -> list[tuple["GitIgnoreSpec", dict[str, Any]]]:
         return [(patterns([entry["files"]]), entry) for entry in self._table.get("schemas", ())]
+
+    def ignores_of(self, path: str) -> list[Ignore]:
+        return [entry for spec, entry in self._ignores if spec.match_file(os.path.relpath(path, self.folder))]
+
+    @cached_property
+    def _ignores(self) -> list[tuple["GitIgnoreSpec", Ignore]]:
+        entries = []
+        for entry in self._table.get("ignore", ()):
+            pattern = entry["files"]
+            is_for_one_file = "/" in pattern and bool(language_of(pattern)) and not _WILDCARD.search(pattern)
+            entries.append((patterns([pattern]), Ignore(entry.get("rules"), entry.get("nodes"), is_for_one_file)))
+        return entries
 
     @cached_property
     def _excluded(self) -> "GitIgnoreSpec":

@@ -1,7 +1,7 @@
 """The options for any file, from the settings and catalogs around it. The command and the server share this."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from wirelint.catalog.interfaces import Catalog, CatalogEntry
@@ -9,7 +9,7 @@ from wirelint.model.mappings import KnownMappings
 from wirelint.project.catalogs import CATALOG_NAMES, MAPPINGS, load_catalogs
 from wirelint.project.disk import Disk, SetupError
 from wirelint.project.settings import Settings, settings_in
-from wirelint.report import Options
+from wirelint.report import Options, Report, SupportKind
 
 _REPOSITORY_MARKS = (".git", ".hg", ".jj")
 
@@ -36,13 +36,30 @@ class Workspace:
         path = os.path.abspath(path)
         folder = os.path.dirname(path)
         settings = self.settings_of(folder)
-        catalog = self._catalog_of(folder)
+        ignores, check_support = settings.ignores_of(path), self._support_check(path, settings)
+        try:
+            catalog = self._catalog_of(folder)
+        except SetupError as error:
+            if not any(os.path.abspath(finding.path) == path for finding in error.findings):
+                raise
+            catalog = Catalog()  # This is the broken catalog itself, and its own check will say so.
         if schemas := settings.schemas_of(path):
             from wirelint.project.declared import declared_entry
 
             catalog = Catalog([*catalog.entries, declared_entry(schemas, settings.folder, self._disk)])
         mappings = partial(self._sound_mappings, folder)
-        return Options(catalog, settings.levels, settings.dialect_of(path), load_mappings=mappings)
+        dialect = None if _kind_by_name(path) else settings.dialect_of(path)
+        return Options(
+            catalog, settings.levels, dialect, load_mappings=mappings, ignores=ignores, check_support=check_support
+        )
+
+    def _support_check(self, path: str, settings: Settings) -> Callable[[Report], None] | None:
+        listed = (os.path.join(os.path.abspath(each), "") for each in (*self._catalog_paths, *settings.catalogs))
+        if not (kind := _kind_by_name(path)) and not (path + os.sep).startswith(tuple(listed)):
+            return None
+        from wirelint.project.support_files import check_support_file
+
+        return partial(check_support_file, path=path, expected=kind)
 
     def mappings_of(self, folder: str | None) -> KnownMappings:
         """From the files among the catalogs, beside them, and in the folder or above it. Raises if one is damaged."""
@@ -109,6 +126,15 @@ class Workspace:
         folders = list(upwards(folder))
         top = repository_of(folder) or self.settings_of(folder).folder
         return folders[: folders.index(top) + 1] if top else folders
+
+
+def _kind_by_name(path: str) -> SupportKind | None:
+    name = os.path.basename(path)
+    if name.endswith("mappings.json"):
+        from wirelint.project.mappings import MAPPING_NAMES
+
+        return "mapping file" if path.endswith(tuple(os.sep + each for each in MAPPING_NAMES)) else None
+    return "catalog" if name in CATALOG_NAMES else None
 
 
 def upwards(folder: str) -> Iterator[str]:

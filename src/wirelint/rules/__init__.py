@@ -23,6 +23,7 @@ from wirelint.rules import (
     unknown_node,
     unknown_type,
     unresolved_reference,
+    unused_suppression,
     unused_value,
 )
 from wirelint.rules.rule import Rule
@@ -50,6 +51,7 @@ RULES: dict[str, Rule] = {
         unknown_type,
         ineffective,
         unused_value,
+        unused_suppression,
         unknown_dialect,
         limit_exceeded,
         internal_error,

@@ -112,6 +112,10 @@ def repeated_keys(document: Document, strict: str, repeating: list[Container] | 
     return problems
 
 
+def comment_spans(text: str) -> list[tuple[int, int]]:
+    return [match.span(1) for match in _EXTENSION.finditer(text) if match[1] and match[1] != ","]
+
+
 def _without_extensions(text: str) -> tuple[str, list[Problem]]:
     """Blank out comments and trailing commas, which keeps every offset."""
     pieces, problems, done = [], [], 0

@@ -30,6 +30,7 @@ _TELLING_KEYS = {
     "human_approval": ("approvalType",),
     "deterministic_extraction": ("input",),
 }
+STEP_TYPES = tuple(_TELLING_KEYS)
 _GRAPH_KEYS = ("nodes", "edges", "start_node", "mappings", "store")
 _FLOW_NODE_KEYS = ("io_map", "input_mappings", "output_mappings", "publishes")
 
