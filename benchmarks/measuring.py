@@ -160,7 +160,7 @@ class Server:
         sys.exit("the server exited")
 
 
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """As Markdown, each row as soon as it is measured."""
     print(f"| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
     for row in rows:
