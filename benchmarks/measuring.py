@@ -119,7 +119,9 @@ class Server:
         self._last_id += 1
         self._send(id=self._last_id, method=method, params=params)
         reply = self._wait(lambda message: message.get("id") == self._last_id)
-        return reply["result"] if "error" not in reply else sys.exit(f"{method}: {reply['error']}")
+        if "error" in reply:
+            sys.exit(f"{method}: {reply['error']}")
+        return reply["result"]
 
     def _await_diagnostics(self) -> None:
         """Every timed text has a fault, so a server that did not load its schema cannot pass."""

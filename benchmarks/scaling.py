@@ -49,8 +49,8 @@ def _build_row(dialect: str, folder: Path) -> Iterator[str]:
 
 def _cells(by_size: list[Costs]) -> Iterator[str]:
     series = [[costs[work] for costs in by_size] for work in by_size[0]]
-    yield from (" / ".join(f"{cost:,.0f}" for cost in each) for each in series)
-    yield f"{max(max(middle / small, large / middle) for small, middle, large in series):.0f}"
+    yield from (" / ".join(f"{cost:,.0f}" for cost in each) if all(each) else "refused" for each in series)
+    yield f"{max(max(middle / small, large / middle) for small, middle, large in filter(all, series)):.0f}"
 
 
 def _least(work: Callable[[], Cost]) -> float:
@@ -73,12 +73,16 @@ def _command_costs(sample: Sample, path: Path, text: str) -> Costs:
 
 def _server_costs(sample: Sample, path: Path, text: str) -> Costs:
     """Each request follows an edit, so none finds an answer that an earlier one left."""
-    places = [match.end() for match in re.finditer(sample.reference, text)]
-    place, typo = places[len(places) // 2], places[-1] if len(places) > 1 else len(text)
+    places, typos = (
+        [each.end() for each in re.finditer(pattern or sample.reference, text)] for pattern in ("", sample.typo)
+    )
+    place, typo = places[(len(places) - 1) // 2], typos[-1]
+    # Nothing is renamed in a file that cannot be read in full.
+    requests = {work: method for work, method in _REQUESTS.items() if not (sample.is_broken and method == "rename")}
     samples: dict[str, list[float]] = {work: [] for work in ("Edit", *_REQUESTS)}
     with Server([BIN / "wirelint-lsp"], pulls=True) as server:
         server.open(path, f"{text[:typo]}x{text[typo:]}")
-        for work, method in list(_REQUESTS.items()) * _TIMES:
+        for work, method in list(requests.items()) * _TIMES:
             samples["Edit"].append(server.time(lambda: server.type(typo, "x")).cpu)
             at = server.position(typo if method == "codeAction" else place)
             params = {
@@ -89,4 +93,4 @@ def _server_costs(sample: Sample, path: Path, text: str) -> Costs:
                 "context": {"diagnostics": [], "triggerKind": 1},
             }
             samples[work].append(server.time(lambda: server.request(f"textDocument/{method}", **params)).cpu)  # noqa: B023
-    return {work: min(costs) for work, costs in samples.items()}
+    return {work: min(costs, default=0) for work, costs in samples.items()}

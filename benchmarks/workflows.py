@@ -12,12 +12,13 @@ _DEEPEST = 20
 
 
 class Sample(NamedTuple):
-    """`reference` is a pattern that ends inside a name which the workflow reads."""
+    """The pattern `reference` ends inside a name that the workflow reads, and `typo` where a letter is a fault."""
 
     name: str
     file_name: str
     make: Callable[[int], Object]
     reference: str
+    typo: str = ""
     is_broken: bool = False
 
 
@@ -74,7 +75,7 @@ def _nested(size: int) -> Object:
                 "gather": {"operation": "collect"},
             }
         towers.append(node)
-    nodes = [_step("seed", None), *towers]
+    nodes = [_step("seed", None), *towers, _step("last", "seed")]
     return {"inputs": {"items": "array"}, **_flow(nodes, _row([node["id"] for node in nodes]))}
 
 
@@ -164,7 +165,7 @@ SAMPLES = (
     Sample("flow", "chain.flow.yaml", _flow_chain, _PATH),
     Sample("akd", "chain.akd.json", _akd, _PATH),
     Sample("pflow", "chain.pflow.json", _pflow, r"\$\{n"),
-    Sample("asl", "chain.asl.json", machine, r'\.\$": "\$\.results\.s'),
+    Sample("asl", "chain.asl.json", machine, r'\.\$": "\$\.results\.s', "TimeoutS"),
     Sample("pilot", "chain.pilot.json", _pilot, r"\{\{n"),
     Sample("wf", "chain.wf.json", _wf, r'"path": "state\.n'),
     Sample("dify", "chain.dify.yml", _dify, r"\{\{#n"),

@@ -13,7 +13,8 @@ from wirelint.model.workflow import Node
 
 class Usage:
     def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+        # The facts keep this, so keeping them would make a cycle, and leave each old analysis to the collector.
+        self._readings, self._exposed_roots, self._lost_track = facts.readings, facts.exposed, facts.lost_track
         self._readers: dict[Write, set[Node]] = {}
         for reading in facts.readings.values():
             for field in reading.trail:
@@ -34,25 +35,25 @@ class Usage:
 
     def may_be_read(self, write: Write) -> bool:
         """Also by a node of unknown interface, or from a store that became unknown."""
-        return self._facts.lost_track or self.is_read(write) or write in self._exposed
+        return self._lost_track or self.is_read(write) or write in self._exposed
 
     def is_seen_unnamed(self, write: Write) -> bool:
         """Whether a reader may get it without naming its place, and so would notice if it moved."""
-        return self._facts.lost_track or write in self._read_inside or write in self._exposed
+        return self._lost_track or write in self._read_inside or write in self._exposed
 
     @cached_property
     def _read_inside(self) -> set[Write]:
-        return writes_inside(reading.trail[-1].shape for reading in self._facts.readings.values() if not reading.failed)
+        return writes_inside(reading.trail[-1].shape for reading in self._readings.values() if not reading.failed)
 
     @cached_property
     def _exposed(self) -> set[Write]:
-        return writes_inside(field.shape for field in self._facts.exposed.values())
+        return writes_inside(field.shape for field in self._exposed_roots.values())
 
     @cached_property
     def _paths_read(self) -> tuple[set[tuple[Space, Path]], set[tuple[Space, Path]]]:
         """The paths that are read whole, and all that a read passes through."""
         whole: set[tuple[Space, Path]] = set()
-        for ref in self._facts.readings:
+        for ref in self._readings:
             whole.add((ref.space, tuple(takewhile(lambda step: isinstance(step, str), ref.path))))
         return whole, {(space, path[:length]) for space, path in whole for length in range(len(path) + 1)}
 

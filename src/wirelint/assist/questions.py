@@ -118,7 +118,7 @@ def about_hole(hole: Hole, finding: Finding | None, site: Site, fixer: Fixer) ->
     def wired(offer: Offer) -> Proposal:
         return _proposal(finding, Repair(wiring_title(hole, offer, site), hole.fill(offer.location, site)), site)
 
-    if matched := matches(hole, site, None):
+    if matched := matches(hole, site, 1, limit=None):
         return Suggestion("mapping", wired(matched[0][0]), matched[0][1])
     subject = f"{quote(hole.name)} of {site.facts.reader(hole.node)}"
     # Whole outputs go before their parts, where there is not room for all.

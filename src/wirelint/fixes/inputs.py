@@ -19,7 +19,7 @@ MOST_CHOICES = 3
 def missing_input(fault: Fault, site: Site) -> Iterator[Repair]:
     if not (hole := hole_behind(fault, site)):
         return
-    matched = matches(hole, site)[:MOST_CHOICES]
+    matched = matches(hole, site, MOST_CHOICES)
     yield from matched_repairs(hole, matched, site)
     others = (
         offer

@@ -42,7 +42,7 @@ def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
     if write and absence.cause is Cause.UNORDERED:
         yield from _order_after(write, ref, site)
     if (hole := hole_behind(fault, site)) and hole.want.input_name:
-        yield from matched_repairs(hole, matches(hole, site)[:1], site)
+        yield from matched_repairs(hole, matches(hole, site, 1), site)
     if absence.cause is Cause.NOWHERE:
         alike = (_with_steps(ref, position, (name,), site, in_bulk=False) for name in by_likeness(str(step), names))
         yield from islice((repair for repairs in alike for repair in repairs), MOST_CHOICES)
@@ -126,7 +126,7 @@ def type_mismatch(fault: Fault, site: Site) -> Iterator[Repair]:
     if not isinstance(value, Ref):
         return
     if (hole := hole_behind(fault, site)) and hole.want.input_name:
-        yield from matched_repairs(hole, matches(hole, site)[:1], site)
+        yield from matched_repairs(hole, matches(hole, site, 1), site)
     found, last = site.facts.readings[value].shape, len(value.path) - 1
     index: Path = (0,) if found.kinds == Kind.ARRAY else ()
     holder = found.element() if index else found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from wirelint.analysis.fit import Misfit, Way
@@ -26,6 +27,9 @@ class Tier(Enum):
     LOOSE_NAME = "similar name"
     APPROVED = "approved mapping"
     MODEL = "model"
+
+
+_IN_ORDER = list(Tier)
 
 
 class Hole(NamedTuple):
@@ -65,15 +69,15 @@ def candidates(hole: Hole, site: Site, limit: int | None = NEAREST) -> Iterator[
     return (offer for offer in site.offers(hole.ref or hole.node, limit) if _can_feed(offer, hole, site))
 
 
-def matches(hole: Hole, site: Site, limit: int | None = NEAREST) -> list[tuple[Offer, Tier]]:
-    return matches_among(site.offers(hole.ref or hole.node, limit), hole, site)
+def matches(hole: Hole, site: Site, most: int, limit: int | None = NEAREST) -> list[tuple[Offer, Tier]]:
+    return matches_among(site.offers(hole.ref or hole.node, limit), hole, site, most)
 
 
-def matches_among(offers: Iterable[Offer], hole: Hole, site: Site) -> list[tuple[Offer, Tier]]:
+def matches_among(offers: Iterable[Offer], hole: Hole, site: Site, most: int | None = None) -> list[tuple[Offer, Tier]]:
     """Best first: by tier, then those that are there on every route, then the nearest."""
     found = [(offer, tier) for offer in offers if (tier := _tier(offer, hole, site))]
-    found.sort(key=lambda match: (list(Tier).index(match[1]), not match[0].is_certain, match[0].depth))
-    return [(offer, tier) for offer, tier in found if _can_feed(offer, hole, site)]
+    found.sort(key=lambda match: (_IN_ORDER.index(match[1]), not match[0].is_certain, match[0].depth))
+    return list(islice((match for match in found if _can_feed(match[0], hole, site)), most))
 
 
 def type_of(node: Node) -> str:

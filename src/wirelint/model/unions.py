@@ -50,15 +50,21 @@ class Joiner:
             known = other if one is UNKNOWN_FIELD else one if other is UNKNOWN_FIELD else None
             if one is other or (known and not (known.shape.depth or known.writes or known.gap)):
                 return one if one is other else UNKNOWN_FIELD
-        present = [(field, gap) for field, gap in options if field]
-        first = present[0][0]
-        lacking = next((gap for field, gap in options if gap and not field), None)
-        if all(field is first for field, _ in present):
+        first, lacking, inherited, is_same = None, None, None, True
+        for field, gap in options:
+            if field is None:
+                lacking = lacking or gap
+                continue
+            first = first or field
+            is_same = is_same and field is first
+            if field.gap and (inherited is None or (field.gap.route and not inherited.route)):
+                inherited = field.gap
+        assert first
+        if is_same:
             return Field(first.shape, first.writes, lacking, first.description) if lacking else first
-        shape = self.shapes([(field.shape, gap) for field, gap in present], room)
-        writes = tuple(dict.fromkeys(write for field, _ in present for write in field.writes))
-        gaps = sorted((field.gap for field, _ in present if field.gap), key=lambda gap: not gap.route)
-        return Field(shape, writes, lacking or (gaps[0] if gaps else None), first.description)
+        shapes = [(field.shape, gap) for field, gap in options if field]
+        writes = tuple({write: None for field, _ in options if field for write in field.writes})
+        return Field(self.shapes(shapes, room), writes, lacking or inherited, first.description)
 
     def shapes(self, options: Sequence[ShapeOption], room: int) -> Shape:
         distinct = list({id(shape): (shape, gap) for shape, gap in options if shape.kinds}.values())

@@ -32,14 +32,6 @@ class StepLowering:
         self._document, self._faults = declarations.document, declarations.faults
         self._definitions = definitions
         self._is_draft = is_draft
-        self._by_kind: dict[str, Callable[[Visit, Reader], None]] = {
-            "use": self._use,
-            "subgraph": self._subgraph,
-            "interrupt": self._interrupt,
-            "foreach": self._foreach,
-            "match": self._match,
-            **dict.fromkeys(("condition", "when", "choose"), self._condition),
-        }
 
     def lower(self, visit: Visit, *, is_only_visit: bool) -> None:
         node, kind = visit.node, visit.step.kind
@@ -47,8 +39,8 @@ class StepLowering:
         node.type = kind
         node.outcomes = {"join": ("done",), "end": (), "condition": ("true", "false")}.get(kind)
         fault_count = len(self._faults)
-        if kind in self._by_kind:
-            self._by_kind[kind](visit, reader)
+        if kind in _BY_KIND:
+            _BY_KIND[kind](self, visit, reader)
         node.operations[:0] = reader.prelude
         if any(fault.rule != "ineffective" for fault in self._faults[fault_count:]):
             # A broken read may have been meant for any field.
@@ -156,3 +148,13 @@ class StepLowering:
             visit.node.operations += test.reads
             for edge in visit.edges:
                 edge.operations = test.if_true if edge.label == "true" else test.if_false
+
+
+_BY_KIND: dict[str, Callable[[StepLowering, Visit, Reader], None]] = {
+    "use": StepLowering._use,
+    "subgraph": StepLowering._subgraph,
+    "interrupt": StepLowering._interrupt,
+    "foreach": StepLowering._foreach,
+    "match": StepLowering._match,
+    **dict.fromkeys(("condition", "when", "choose"), StepLowering._condition),
+}
