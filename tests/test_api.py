@@ -40,3 +40,9 @@ def test_text_that_is_no_workflow_never_passes():
 def test_a_wrong_call_says_what_to_do(text, options, error, words):
     with pytest.raises(error, match=words):
         wirelint.check(text, **options)
+
+
+def test_one_rule_needs_no_list():
+    text = "nodes: [{id: a, outputs: [x]}, {id: b, io_map: {x: $.a.outputs.y}}]"
+    assert [each.rule for each in wirelint.check(text, select="unresolved-reference")] == ["unresolved-reference"]
+    assert wirelint.check(text, ignore="unresolved-reference") == []

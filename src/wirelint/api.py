@@ -70,7 +70,8 @@ def setup_for(path: str | None, catalogs: Iterable[CatalogSource] | CatalogSourc
 
 def selection(select: Iterable[str] | None, ignore: Iterable[str]) -> dict[str, Level]:
     """The rules to turn off. A file that cannot be parsed is reported whatever is selected."""
-    selected, ignored = list(RULES if select is None else select), list(ignore)
+    given = RULES if select is None else select, ignore
+    selected, ignored = ([names] if isinstance(names, str) else list(names) for names in given)
     for name in (*selected, *ignored):
         if name not in RULES:
             raise ValueError(f"there is no rule {quote(name)}; {suggest(name, RULES)}")

@@ -17,7 +17,7 @@ from support import EXAMPLES, half_typed, run, write_files
 from wirelint.cli import parallel
 from wirelint.cli.main import main
 from wirelint.dialects import DIALECTS
-from wirelint.dialects.sieve import SIGNS, may_be_workflow
+from wirelint.dialects.sieve import may_be_workflow
 from wirelint.engine import lint
 from wirelint.report import Options
 from wirelint.syntax.read import language_of, read
@@ -37,10 +37,6 @@ sys.exit(main.main())
 
 def copies(number, text=FAULTY):
     return {f"d{index % 3}/f{index}.yaml": text for index in range(number)}
-
-
-def test_every_dialect_has_signs():
-    assert SIGNS.keys() == DIALECTS.keys()
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)

@@ -43,7 +43,8 @@ def run(arguments: Namespace) -> int:
     else:
         for suggestion in suggestions:
             print(_as_text(suggestion, fixer) + (" Applied." if suggestion in applied else ""))
-        print(_summary(suggestions, applied, is_applying=arguments.apply))
+        if suggestions or not failure:
+            print(_summary(suggestions, applied, is_applying=arguments.apply))
     for note in notes:
         print("note:", note, file=sys.stderr)
     if failure:

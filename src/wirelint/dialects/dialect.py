@@ -20,6 +20,16 @@ class Clues(NamedTuple):
     is_named: bool = False
 
 
+class Signs(NamedTuple):
+    """Every file that the dialect recognises matches one of `needed`. Each starts with a literal, for speed.
+
+    Text that is too broken to recognise is the dialect's if it has all the keys of one of `telling`.
+    """
+
+    needed: tuple[str, ...]
+    telling: tuple[tuple[str, ...], ...]
+
+
 class Context(NamedTuple):
     document: Document
     catalog: Catalog
@@ -38,6 +48,7 @@ class Dialect(NamedTuple):
     """
 
     name: str
+    signs: Signs
     recognises: Callable[[Any, Clues], bool]
     lower: Callable[[At, Context], list[Workflow]]
     hallmarks: Collection[str]

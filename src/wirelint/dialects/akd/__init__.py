@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.common.signs import names_our_schema, objects_in
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, names_our_schema, objects_in
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At
 
@@ -42,8 +42,10 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return [lower(at, context)]
 
 
+_SIGNS = Signs(ending_in("workflow_type", "nodes"), (("workflow_type", "nodes", "from_node"),))
 DIALECT = Dialect(
     "akd",
+    _SIGNS,
     _recognises,
     _lower,
     ("workflow_type",),

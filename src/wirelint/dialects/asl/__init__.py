@@ -3,8 +3,8 @@
 from typing import Any
 
 from wirelint.dialects.asl.embedding import embedded_definitions, locate, unpack
-from wirelint.dialects.common.signs import names_our_schema
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, names_our_schema
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import UNQUOTED_PLACEHOLDER, At
 
@@ -35,4 +35,5 @@ def _lower(at: At, context: Context) -> list[Workflow]:
 
 
 _HALLMARKS = ("StartAt", "States", "QueryLanguage", "Resources", "stepFunctions")
-DIALECT = Dialect("asl", _recognises, _lower, _HALLMARKS, _lacks, locate, (UNQUOTED_PLACEHOLDER,), unpack)
+_SIGNS = Signs(ending_in("States", "tateMachines?"), (("StartAt", "States"),))
+DIALECT = Dialect("asl", _SIGNS, _recognises, _lower, _HALLMARKS, _lacks, locate, (UNQUOTED_PLACEHOLDER,), unpack)

@@ -17,3 +17,8 @@ def names_our_schema(root: Object, dialect: str) -> bool:
     if not isinstance(address, str) or address.rpartition("/")[2] != f"{dialect}.schema.json":
         return False
     return "://" not in address or "wirelint" in address
+
+
+def ending_in(*words: str) -> tuple[str, ...]:
+    """Patterns for a key or a value that ends so. Prose and paths go on after the word."""
+    return tuple(rf"{word}(?![-/.@ ]?\w)" for word in words)

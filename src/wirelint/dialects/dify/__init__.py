@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At
 
@@ -20,8 +21,10 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return [lower(at, context)]
 
 
+_SIGNS = Signs(ending_in("workflow", "advanced-chat"), (("app", "mode", "workflow", "graph"),))
 DIALECT = Dialect(
     "dify",
+    _SIGNS,
     _recognises,
     _lower,
     ("app", "model_config"),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.common.signs import names_our_schema, objects_in
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, names_our_schema, objects_in
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.dialects.flow.keys import EDGE_SOURCES, EDGE_TARGETS, NODE_KEYS, ROOT_KEYS
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Object
@@ -58,4 +58,5 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return [lower(at, context)]
 
 
-DIALECT = Dialect("flow", _recognises, _lower, ROOT_KEYS, _lacks)
+_SIGNS = Signs(ending_in("nodes", "steps"), (("nodes", "io_map"), ("nodes", "output_mappings")))
+DIALECT = Dialect("flow", _SIGNS, _recognises, _lower, ROOT_KEYS, _lacks)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.common.signs import objects_in
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, objects_in
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Document
 
@@ -44,8 +44,10 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return lower(at, context)
 
 
+_SIGNS = Signs(ending_in("ir_version", "nodes"), (("ir_version", "nodes"), ("enable_namespacing", "nodes")))
 DIALECT = Dialect(
     "pflow",
+    _SIGNS,
     _recognises,
     _lower,
     ("ir", "enable_namespacing", "template_resolution_mode"),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.common.signs import names_our_schema, objects_in
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, names_our_schema, objects_in
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.dialects.pilot.containers import list_key, wrapped_holder
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Document, Object
@@ -92,8 +92,20 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return lower(at, context)
 
 
+# An anchor, a tag, a comment or a block may stand between a key and its value.
+_STEP_TYPE = rf"""type["']?\s*:\s*(?:[&*!|>#]|/[/*]|["']?(?:{"|".join(STEP_TYPES)})\b)"""
+_SIGNS = Signs(
+    (*ending_in("steps", "workflow"), _STEP_TYPE),
+    (
+        ("pilot_steps",),
+        ("workflow_steps", "plugin"),
+        ("scatter", "gather", "itemVariable"),
+        ("id", "type", "plugin", "action", "params"),
+    ),
+)
 DIALECT = Dialect(
     "pilot",
+    _SIGNS,
     _recognises,
     _lower,
     ("pilot_steps", "workflow_steps", "required_inputs"),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wirelint.dialects.common.signs import names_our_schema
-from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.dialects.common.signs import ending_in, names_our_schema
+from wirelint.dialects.dialect import Clues, Context, Dialect, Signs
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Document
 
@@ -34,8 +34,10 @@ def _lower(at: At, context: Context) -> list[Workflow]:
     return [lower(at, context)]
 
 
+_SIGNS = Signs(ending_in("state_schema"), (("state_schema", "start"),))
 DIALECT = Dialect(
     "wf",
+    _SIGNS,
     _recognises,
     _lower,
     ("state_schema", "input_schema", "output_schema", "start", "routes", "node_defs"),
