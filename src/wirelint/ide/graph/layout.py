@@ -1,0 +1,140 @@
+"""Where everything goes, as Graphviz lays it out.
+
+Graphviz is given sizes and our own keys, never a user's text. It runs in a process of its own: it holds
+the interpreter's lock while it works, and only a process can be stopped when it takes too long.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+from unicodedata import east_asian_width
+
+from wirelint.ide.graph.picture import Arrow, Box, CannotDraw, Picture, Scope, caption
+
+Point = tuple[float, float]
+
+TITLE_SIZE, SMALL_SIZE = 13, 11
+_CELL_WIDTH = 0.605  # Of a monospaced font, in ems.
+_POINTS_PER_INCH = 72
+# Past this many arrows, or this much time, only the routes are laid out; and past that again, roughly.
+_MOST_ARROWS_IN_FULL = 300
+_SECONDS_IN_FULL, _SECONDS_ROUGHLY = 3, 20
+_ROUGHLY = "nslimit=1 nslimit1=1 mclimit=0.1 searchsize=5 splines=line"
+_RUN_DOT = """
+import sys, pygraphviz
+sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="json0", prog="dot"))
+"""
+
+
+class Rectangle(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+
+class Course(NamedTuple):
+    """A cubic spline: its start, then three points for each piece."""
+
+    points: list[Point]
+    label_at: Point | None
+
+
+class Layout(NamedTuple):
+    """In pixels from the top left. In a large picture, data arrows have no course."""
+
+    width: float
+    height: float
+    rectangles: dict[str, Rectangle]
+    courses: dict[Arrow, Course]
+
+
+def lay_out(picture: Picture) -> Layout:
+    if find_spec("pygraphviz") is None:
+        raise CannotDraw("the page needs Graphviz: install wirelint with its `graph` extra, or use Mermaid")
+    routes = [arrow for arrow in picture.arrows if arrow.kind != "data"]
+    for arrows in [picture.arrows, routes] if len(routes) < len(picture.arrows) else [routes]:
+        if len(arrows) <= _MOST_ARROWS_IN_FULL and (layout := _attempt(picture.root, arrows, "", _SECONDS_IN_FULL)):
+            return layout
+    if layout := _attempt(picture.root, routes, _ROUGHLY, _SECONDS_ROUGHLY):
+        return layout
+    raise CannotDraw(f"Graphviz could not lay this workflow out within {_SECONDS_ROUGHLY} seconds; use Mermaid")
+
+
+def _attempt(root: Scope, arrows: list[Arrow], tuning: str, seconds: float) -> Layout | None:
+    lines = [
+        f"digraph {{ newrank=true nodesep=0.3 ranksep=0.36 {tuning}",
+        'node [shape=box fixedsize=true label=""] edge [arrowhead=none]',
+        *_scope(root),
+        *(_edge(number, arrow) for number, arrow in enumerate(arrows)),
+        "}",
+    ]
+    # Without -P, a `pygraphviz.py` in the working folder would be run.
+    command = [sys.executable, "-P", "-c", _RUN_DOT]
+    try:
+        done = subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return None
+    return None if done.returncode else _read(json.loads(done.stdout), arrows)
+
+
+def _text_width(text: str, size: int) -> float:
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in text) * size * _CELL_WIDTH
+
+
+def _size(box: Box) -> Point:
+    if box.kind == "junction":
+        return 10, 10
+    if box.kind == "terminal":
+        return 64, 24
+    width = max(_text_width(caption(box.title), TITLE_SIZE), _text_width(caption(box.subtitle), SMALL_SIZE))
+    return max(width + 28, 96), 44 if box.subtitle else 32
+
+
+def _scope(scope: Scope) -> Iterator[str]:
+    for box in scope.boxes:
+        width, height = (each / _POINTS_PER_INCH for each in _size(box))
+        yield f"{box.key} [width={width:.3f} height={height:.3f}{' shape=circle' * (box.kind == 'junction')}]"
+    for inner in scope.scopes:
+        yield from (f"subgraph cluster_{inner.key} {{ margin=14", *_scope(inner), "}")
+
+
+def _edge(number: int, arrow: Arrow) -> str:
+    attributes = f"id={number} weight={1 if arrow.kind == 'data' or arrow.runs_back else 8}"
+    if arrow.label:
+        size = f'width="{_text_width(arrow.label, SMALL_SIZE) + 8:.0f}" height="14"'
+        attributes += f' label=<<table border="0" cellpadding="0" cellspacing="0"><tr><td {size}></td></tr></table>>'
+    ends = (arrow.target, arrow.source) if arrow.runs_back else (arrow.source, arrow.target)
+    return f"{ends[0].key} -> {ends[1].key} [{attributes}]"
+
+
+def _read(drawing: dict[str, Any], arrows: list[Arrow]) -> Layout:
+    *_, width, height = map(float, drawing["bb"].split(","))
+
+    def points(text: str) -> list[Point]:
+        numbers = [float(number) for number in text.replace(" ", ",").split(",")]
+        return [(x, height - y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+
+    rectangles = {}
+    for each in drawing["objects"]:
+        if "pos" in each:
+            ((x, y),) = points(each["pos"])
+            across, down = (float(each[side]) * _POINTS_PER_INCH for side in ("width", "height"))
+            rectangles[each["name"]] = Rectangle(x - across / 2, y - down / 2, across, down)
+        else:
+            (left, bottom), (right, top) = points(each["bb"])
+            rectangles[each["name"].removeprefix("cluster_")] = Rectangle(left, top, right - left, bottom - top)
+    courses = {}
+    for edge in drawing.get("edges", ()):
+        if "pos" in edge:  # Graphviz leaves out an edge that it finds no way for.
+            arrow, spline = arrows[int(edge["id"])], points(edge["pos"])
+            label_at = points(edge["lp"])[0] if edge.get("lp") else None
+            courses[arrow] = Course(spline[::-1] if arrow.runs_back else spline, label_at)
+    return Layout(width, height, rectangles, courses)
