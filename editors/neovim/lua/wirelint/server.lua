@@ -55,13 +55,15 @@ end
 ---@param params table
 ---@param on_result fun(result: table)
 function M.request(client, method, params, on_result)
+  -- Given as 0, the buffer's pending changes would not be sent first.
+  local buffer = vim.api.nvim_get_current_buf()
   client:request(method, params, function(failure, result)
     if failure then
       M.complain(failure.message)
     else
       on_result(result)
     end
-  end, 0)
+  end, buffer)
 end
 
 --- A new process reads the model, the endpoint and the environment again.

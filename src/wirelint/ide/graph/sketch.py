@@ -16,6 +16,7 @@ from wirelint.ide.graph.places import Claims, Places
 from wirelint.model.expressions import Ref
 from wirelint.model.paths import spell
 from wirelint.model.workflow import DEFAULT, Graph, Node
+from wirelint.syntax.document import At
 
 
 def picture_of(report: Report, *, with_data: bool = True) -> Picture:
@@ -45,6 +46,7 @@ class _Sketch:
         # Where arrows enter each node, and where they leave it.
         self._entries: dict[Node, Box] = {}
         self._exits: dict[Node, Box] = {}
+        self._carriers: dict[Ref, list[Arrow]] = {}
 
     def scope_in(self, outer: Scope) -> Scope:
         outer.scopes.append(scope := Scope(f"s{next(self._numbers)}"))
@@ -56,7 +58,10 @@ class _Sketch:
         self._add_nodes(graph, places, scope)
         self._add_box(graph.end, "terminal", places, scope)
         self._add_routes(facts, places)
-        self._add_data(facts, places)
+        if self._with_data:
+            self._add_data(facts)
+        if self._with_claims:
+            self._claim_wiring(facts, places)
 
     def _add_box(self, node: Node, kind: Literal["node", "terminal", "junction"], places: Places, scope: Scope) -> Box:
         box = Box(f"n{next(self._numbers)}", kind)
@@ -110,9 +115,8 @@ class _Sketch:
                 if self._with_claims and edge.at:
                     self.claims.add(places.member(edge.at), [arrow, source])
 
-    def _add_data(self, facts: Facts, places: Places) -> None:
-        parts: dict[Ref, list[Box | Arrow]] = {ref: [self._entries[each.node]] for ref, each in facts.readings.items()}
-        for flow in flows(facts) if self._with_data else ():
+    def _add_data(self, facts: Facts) -> None:
+        for flow in flows(facts):
             source = (self._entries if flow.is_lent else self._exits)[flow.writer]
             target = self._entries[flow.reader]
             is_own = source is target or self._entries[flow.writer] is target
@@ -121,16 +125,16 @@ class _Sketch:
             arrow = self._arrow(source, target, "data")
             arrow.names += filter(None, [flow.name])
             arrow.paths += filter(None, [spell(flow.ref.path)])
-            parts[flow.ref].append(arrow)
-        if not self._with_claims:
-            return
-        # A mapping or an output may be written far from its node.
-        for write, writing in facts.writings.items():
-            if write.at is not facts.control_of(writing.node).graph.at:
-                self.claims.add(places.exactly(write.at), [self._entries[writing.node]])
-        for ref in facts.readings:
-            if ref.spans:
-                self.claims.add(places.exactly(ref.at), parts[ref])
+            self._carriers.setdefault(flow.ref, []).append(arrow)
+
+    def _claim_wiring(self, facts: Facts, places: Places) -> None:
+        """A mapping or an output may be written far from its node."""
+        uses: list[tuple[At, Node, list[Arrow]]] = [(write.at, each.node, []) for write, each in facts.writings.items()]
+        uses += [(ref.at, each.node, self._carriers.get(ref, [])) for ref, each in facts.readings.items()]
+        for at, node, arrows in uses:
+            box = self._entries[node]
+            if box.kind != "junction" and at is not node.at:
+                self.claims.add(places.exactly(at), [box, *arrows])
 
     def _arrow(self, source: Box, target: Box, kind: Literal["control", "failure", "data"]) -> Arrow:
         return self.arrows.setdefault((source, target, kind), Arrow(source, target, kind))

@@ -30,8 +30,8 @@ def add_drawing(parent: Element, picture: Picture, layout: Layout) -> None:
     svg = add(parent, "svg", viewBox=f"{-_MARGIN} {-_MARGIN} {width} {height}", width=width, height=height)
     definitions = add(svg, "defs")
     for tone in _TONES:
-        size = {"markerWidth": 8, "markerHeight": 8, "markerUnits": "userSpaceOnUse"}
-        marker = add(definitions, "marker", None, id=f"head-{tone}", class_=tone, refX=8, refY=4, orient="auto", **size)
+        marker = add(definitions, "marker", id=f"head-{tone}", class_=tone, refX=8, refY=4, orient="auto")
+        marker.attrib |= {"markerWidth": "8", "markerHeight": "8", "markerUnits": "userSpaceOnUse"}
         add(marker, "path", d="M0 0L8 4L0 8z")
     for scope in list(picture.root.walk())[1:]:
         add(svg, "rect", None, class_="scope", rx=10, **layout.rectangles[scope.key]._asdict())

@@ -1,0 +1,30 @@
+"""The request `wirelint/graph`: {textDocument: {uri}, format: "html" | "mermaid"} gives {text}."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+if TYPE_CHECKING:
+    from wirelint_server.server import WirelintServer
+
+
+def register(server: WirelintServer) -> None:
+    @server.feature("wirelint/graph")
+    async def graph(params: Any) -> dict[str, str]:
+        from wirelint.ide.graph import FORMATS, CannotDraw, picture_of
+
+        uri = getattr(getattr(params, "textDocument", None), "uri", None)
+        format_name = getattr(params, "format", None)
+        if not isinstance(uri, str) or not isinstance(format_name, str) or format_name not in FORMATS:
+            raise JsonRpcInvalidParams('expected {textDocument: {uri}, format: "html" or "mermaid"}')
+        report = await server.documents.report_of(uri)
+        try:
+            if report is None:
+                raise CannotDraw("this file is not open, or is excluded")
+            return {"text": await asyncio.to_thread(FORMATS[format_name], picture_of(report))}
+        except CannotDraw as error:
+            raise JsonRpcException(f"Cannot draw the graph: {error}.", types.LSPErrorCodes.RequestFailed) from None

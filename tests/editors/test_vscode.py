@@ -1,0 +1,145 @@
+"""The packaged extension in VS Code, with the real server."""
+
+import json
+import shutil
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from editors.tools import server_program, tool, until
+from editors.workbench import SETTINGS, Workbench, install, serve
+from support import ROOT, write_files
+
+BRIEFING, DIGEST = "briefing.flow.yaml", "digest.flow.yaml"
+
+
+@pytest.fixture(scope="module")
+def extensions(tmp_path_factory):
+    home = tmp_path_factory.mktemp("installed")
+    install(tool(ROOT / "editors/vscode/dist/wirelint.vsix"), home, home / "extensions")
+    return home / "extensions"
+
+
+@pytest.fixture
+def launch(page, project, tmp_path, extensions):
+    """Opens the project. The server is on PATH unless `path` says otherwise."""
+    with ExitStack() as stack:
+
+        def start(settings=None, *, path=None, is_trusted=True, extensions=extensions, look=None):
+            code = Workbench(page, tmp_path / "home", project)
+            write_files(code.home, {"User/settings.json": SETTINGS | (look or {})})
+            code.configure(settings or {})
+            path = [server_program().parent] if path is None else path
+            address = stack.enter_context(serve(code.home, extensions, path=path, is_trusted=is_trusted))
+            page.goto(f"{address}/?folder={project}")
+            return code
+
+        yield start
+        page.screenshot(path=tmp_path / "last.png")
+
+
+def marking_server(folder):
+    """A server that leaves a file behind when it is run."""
+    write_files(folder, {"wirelint-lsp": f'#!/bin/sh\ntouch "$0.ran"\nexec "{server_program()}" "$@"\n'})
+    (folder / "wirelint-lsp").chmod(0o755)
+    return folder / "wirelint-lsp", folder / "wirelint-lsp.ran"
+
+
+def test_the_status_item_names_the_dialect_of_workflows_only(launch):
+    code = launch()
+    code.open_workflow(DIGEST)
+    code.open("compose.yaml")
+    expect(code.status).not_to_contain_text("wirelint")
+
+
+def test_the_graph_follows_edits_and_jumps_to_a_clicked_node(launch):
+    code = launch()
+    code.open_workflow(BRIEFING)
+    code.run("wirelint: Show graph")
+    expect(code.graph.locator(".node.error .name")).to_have_text(["traffic", "write", "translate", "send"])
+    code.graph.get_by_role("button", name="news").click()
+    expect(code.status).to_contain_text("Ln 15, Col 9")
+    code.go_to(BRIEFING, "- id: translate")
+    code.keys.type("_it")
+    expect(code.graph.locator(".node.error .name")).to_have_text(["traffic", "write", "translate_it", "send"])
+    code.keys.press("Control+a")
+    code.keys.press("Delete")
+    expect(code.page.get_by_role("tab", name="Graph (outdated)")).to_be_visible()
+    expect(code.graph.locator(".node")).to_have_count(6)
+    code.open(DIGEST)
+    expect(code.graph.get_by_role("button", name="summarise")).to_be_visible()
+
+
+def test_the_graph_is_copied_as_mermaid(launch):
+    code = launch()
+    code.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    code.open_workflow(DIGEST)
+    code.run("wirelint: Copy graph as Mermaid")
+    expect(code.status).to_contain_text("Copied")
+    assert '["summarise<br>llm"]' in code.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_it_restarts_and_shows_its_log(launch):
+    code = launch()
+    code.open(BRIEFING)
+    expect(code.squiggles).to_have_count(4)
+    code.run("wirelint: Restart server")
+    until(lambda: code.log().count("Starting") == 2, code.log)
+    expect(code.squiggles).to_have_count(4)
+    code.run("wirelint: Show log")
+    expect(code.page.locator(".panel .view-lines")).to_contain_text("Starting")
+    assert "[error]" not in code.log()
+
+
+def test_without_a_server_it_says_how_to_install_one_and_takes_a_path(launch):
+    code = launch(path=[])
+    code.open(DIGEST)
+    expect(code.notices).to_contain_text("pipx install")
+    expect(code.status).to_contain_text("wirelint: not running")
+    code.configure({"wirelint.serverPath": str(server_program())})
+    expect(code.status).to_contain_text("wirelint: flow")
+
+
+def test_it_finds_the_server_in_the_selected_python_environment(launch, extensions, tmp_path):
+    """Microsoft's Python extension is not ours to install, so one with its id gives the answers."""
+    program, mark = marking_server(tmp_path / "environment/bin")
+    manifest = {"publisher": "ms-python", "name": "python", "version": "1.0.0", "engines": {"vscode": "^1.93.0"}}
+    script = """exports.activate = () => ({environments: {
+        onDidChangeActiveEnvironmentPath: () => ({dispose() {}}),
+        getActiveEnvironmentPath: () => ({path: INTERPRETER}),
+        resolveEnvironment: async ({path}) => ({executable: {uri: {fsPath: path}}}),
+    }})""".replace("INTERPRETER", json.dumps(str(program.with_name("python"))))
+    with zipfile.ZipFile(tmp_path / "python.vsix", "w") as package:
+        package.writestr("extension/package.json", json.dumps({**manifest, "main": "main.js", "activationEvents": []}))
+        package.writestr("extension/main.js", script)
+    both = shutil.copytree(extensions, tmp_path / "extensions")
+    install(tmp_path / "python.vsix", tmp_path, both)
+    launch(path=[], extensions=both).open_workflow(DIGEST)
+    assert mark.exists()
+
+
+def test_a_repository_cannot_choose_the_server(launch, project):
+    program, mark = marking_server(project / "bin")
+    write_files(project, {".vscode/settings.json": {"wirelint.serverPath": str(program)}})
+    launch().open_workflow(DIGEST)
+    assert not mark.exists()
+
+
+def test_an_untrusted_workspace_uses_a_server_from_outside_itself(launch, project):
+    program, mark = marking_server(project / "bin")
+    launch(path=[program.parent, server_program().parent], is_trusted=False).open_workflow(DIGEST)
+    assert not mark.exists()
+
+
+def test_a_server_inside_the_workspace_waits_for_trust(launch, project, tmp_path):
+    program, mark = marking_server(project / "bin")
+    (link := tmp_path / "link").symlink_to(program.parent)
+    code = launch({"wirelint.serverPath": str(link / program.name)}, is_trusted=False)
+    code.open(DIGEST)
+    expect(code.notices).to_contain_text("once you trust the workspace")
+    assert not mark.exists()
+    code.status.get_by_role("button", name="Restricted Mode").click()
+    code.page.get_by_role("button", name="Trust", exact=True).click()
+    until(mark.exists, code.log)
