@@ -5,9 +5,10 @@ from itertools import combinations, pairwise
 import pytest
 
 from support import EXAMPLES, as_text, half_typed, run, write_files
-from wirelint.engine import Options, lint
+from wirelint.engine import lint
 from wirelint.ide.graph import FORMATS, CannotDraw, layout, picture_of
 from wirelint.project.workspace import Workspace
+from wirelint.report import Options
 
 DIGEST, BRIEFING = EXAMPLES / "clean/digest.flow.yaml", EXAMPLES / "faulty/briefing.flow.yaml"
 WORKFLOWS = sorted([*EXAMPLES.glob("clean/*.*"), *EXAMPLES.glob("faulty/*.*")])

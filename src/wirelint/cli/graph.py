@@ -13,7 +13,7 @@ _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
 
 
 def run(arguments: Namespace) -> int:
-    report, output = Linter(arguments).lint(arguments.file), arguments.output
+    report, output = Linter(arguments).lint(arguments.file).report, arguments.output
     format_name = arguments.format or ("html" if output and output.lower().endswith((".html", ".htm")) else "mermaid")
     try:
         picture = picture_of(report, with_data=not arguments.no_data)

@@ -7,6 +7,9 @@ from typing import Literal
 from wirelint.model.findings import SEVERITIES, Finding, Position, Severity
 from wirelint.wording import printable
 
+BoxKind = Literal["node", "terminal", "junction"]
+ArrowKind = Literal["control", "failure", "data"]
+
 _LONGEST_CAPTION = 36
 _MOST_NAMES = 2
 
@@ -20,7 +23,7 @@ class Box:
     """A `terminal` is the start or the end. A `junction` is a point where routes meet."""
 
     key: str
-    kind: Literal["node", "terminal", "junction"]
+    kind: BoxKind
     title: str = ""
     subtitle: str = ""
     position: Position | None = None
@@ -33,7 +36,7 @@ class Arrow:
 
     source: Box
     target: Box
-    kind: Literal["control", "failure", "data"]
+    kind: ArrowKind
     names: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
     runs_back: bool = False
