@@ -38,10 +38,10 @@ def marked(picture):
 
 
 def chain(length):
-    nodes = [{"id": "n0", "outputs": {"v": "string"}}]
-    nodes += [
-        {"id": f"n{n + 1}", "outputs": {"v": "string"}, "params": {"a": f"${{n{n}.v}}"}} for n in range(length - 1)
-    ]
+    """Each node reads the one before it, and the first."""
+    nodes = [{"id": f"n{number}", "outputs": {"v": "string"}} for number in range(length)]
+    for before, node in pairwise(nodes):
+        node["params"] = {"near": "${" + before["id"] + ".v}", "far": "${n0.v}"}
     return {"store": "namespaced", "nodes": nodes}
 
 
@@ -160,8 +160,8 @@ def test_every_example_is_laid_out_without_overlap(path):
         frame = placed.rectangles[scope.key]
         assert {box for box in picture.boxes if holds(frame, placed.rectangles[box.key].centre)} == inside
     for arrow, course in placed.courses.items():
-        assert holds(placed.rectangles[arrow.source.key], course.points[0], slack=3)
-        assert holds(placed.rectangles[arrow.target.key], course.points[-1], slack=3)
+        assert holds(placed.rectangles[arrow.source.key], course.points[0], slack=9)
+        assert holds(placed.rectangles[arrow.target.key], course.points[-1], slack=9)
 
 
 def holds(rectangle, point, slack=0):
@@ -195,13 +195,14 @@ def test_a_large_workflow_is_laid_out_by_its_routes():
     picture = draw(json.dumps(chain(2000)))
     placed = layout.lay_out(picture)
     assert all(above.y < below.y for above, below in pairwise(placed.rectangles[box.key] for box in picture.boxes))
-    assert {arrow.kind for arrow in placed.courses} == {"control"}
-    assert FORMATS["html"](picture).count('class="arrow data unrouted"') == 1999
+    assert {arrow.source.title for arrow in picture.arrows if arrow not in placed.courses} == {"n0"}
+    assert FORMATS["html"](picture).count('class="arrow data unrouted"') == 1998
 
 
 def test_layout_is_given_up_in_time(monkeypatch):
     monkeypatch.setattr(layout, "_SECONDS_IN_FULL", 0.001)
-    assert {arrow.kind for arrow in layout.lay_out(draw(DIGEST)).courses} == {"control"}
+    picture = draw(DIGEST)
+    assert 0 < len(layout.lay_out(picture).courses) < len(picture.arrows)
     monkeypatch.setattr(layout, "_SECONDS_ROUGHLY", 0.001)
     with pytest.raises(CannotDraw, match="use Mermaid"):
         layout.lay_out(draw(DIGEST))
@@ -221,7 +222,7 @@ def test_the_command_chooses_the_format_by_the_name_of_its_output(tmp_path):
 
 
 def test_the_command_notes_what_mermaid_would_refuse():
-    text = json.dumps(chain(300)).encode()
+    text = json.dumps(chain(200)).encode()
     assert "more than Mermaid draws" in run("graph", "-", "--dialect", "flow", stdin=text).stderr
     assert not run("graph", "-", "--dialect", "flow", "--no-data", stdin=text).stderr
 

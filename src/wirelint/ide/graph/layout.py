@@ -9,18 +9,22 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
+from math import hypot
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 from wirelint.ide.graph.picture import Arrow, Box, CannotDraw, Picture, Scope, caption
 
 Point = tuple[float, float]
+# One edge for Graphviz: an arrow, or a route together with the data that goes the same way.
+Track = list[Arrow]
 
 TITLE_SIZE, SMALL_SIZE = 13, 11
 _CELL_WIDTH = 0.605  # Of a monospaced font, in ems.
+_GAUGE, _LINE_HEIGHT = 8, 14
 _POINTS_PER_INCH = 72
-# Past this many arrows, or this much time, only the routes are laid out; and past that again, roughly.
-_MOST_ARROWS_IN_FULL = 300
+# Past this many tracks, or this much time, only the routes are laid out; and past that again, roughly.
+_MOST_TRACKS_IN_FULL = 300
 _SECONDS_IN_FULL, _SECONDS_ROUGHLY = 3, 20
 _ROUGHLY = "nslimit=1 nslimit1=1 mclimit=0.1 searchsize=5 splines=line"
 _RUN_DOT = """
@@ -48,7 +52,7 @@ class Course(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """In pixels from the top left. In a large picture, data arrows have no course."""
+    """In pixels from the top left. In a large picture, a data arrow has a course only beside a route."""
 
     width: float
     height: float
@@ -59,21 +63,33 @@ class Layout(NamedTuple):
 def lay_out(picture: Picture) -> Layout:
     if find_spec("pygraphviz") is None:
         raise CannotDraw("the page needs Graphviz: install wirelint with its `graph` extra, or use Mermaid")
-    routes = [arrow for arrow in picture.arrows if arrow.kind != "data"]
-    for arrows in [picture.arrows, routes] if len(routes) < len(picture.arrows) else [routes]:
-        if len(arrows) <= _MOST_ARROWS_IN_FULL and (layout := _attempt(picture.root, arrows, "", _SECONDS_IN_FULL)):
+    tracks = _tracks(picture.arrows)
+    routes = [track for track in tracks if track[0].kind != "data"]
+    for chosen in [tracks, routes] if len(routes) < len(tracks) else [routes]:
+        if len(chosen) <= _MOST_TRACKS_IN_FULL and (layout := _attempt(picture.root, chosen, "", _SECONDS_IN_FULL)):
             return layout
     if layout := _attempt(picture.root, routes, _ROUGHLY, _SECONDS_ROUGHLY):
         return layout
     raise CannotDraw(f"Graphviz could not lay this workflow out within {_SECONDS_ROUGHLY} seconds; use Mermaid")
 
 
-def _attempt(root: Scope, arrows: list[Arrow], tuning: str, seconds: float) -> Layout | None:
+def _tracks(arrows: list[Arrow]) -> list[Track]:
+    tracks = [[arrow] for arrow in arrows if arrow.kind != "data"]
+    by_ends = {(track[0].source, track[0].target): track for track in tracks}
+    for arrow in (each for each in arrows if each.kind == "data"):
+        if track := by_ends.get((arrow.source, arrow.target)):
+            track.append(arrow)
+        else:
+            tracks.append([arrow])
+    return tracks
+
+
+def _attempt(root: Scope, tracks: list[Track], tuning: str, seconds: float) -> Layout | None:
     lines = [
         f"digraph {{ newrank=true nodesep=0.3 ranksep=0.36 {tuning}",
         'node [shape=box fixedsize=true label=""] edge [arrowhead=none]',
         *_scope(root),
-        *(_edge(number, arrow) for number, arrow in enumerate(arrows)),
+        *(_edge(number, track) for number, track in enumerate(tracks)),
         "}",
     ]
     # Without -P, a `pygraphviz.py` in the working folder would be run.
@@ -82,7 +98,7 @@ def _attempt(root: Scope, arrows: list[Arrow], tuning: str, seconds: float) -> L
         done = subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         return None
-    return None if done.returncode else _read(json.loads(done.stdout), arrows)
+    return None if done.returncode else _read(json.loads(done.stdout), tracks)
 
 
 def _text_width(text: str, size: int) -> float:
@@ -106,16 +122,18 @@ def _scope(scope: Scope) -> Iterator[str]:
         yield from (f"subgraph cluster_{inner.key} {{ margin=14", *_scope(inner), "}")
 
 
-def _edge(number: int, arrow: Arrow) -> str:
+def _edge(number: int, track: Track) -> str:
+    arrow = track[0]
     attributes = f"id={number} weight={1 if arrow.kind == 'data' or arrow.runs_back else 8}"
-    if arrow.label:
-        size = f'width="{_text_width(arrow.label, SMALL_SIZE) + 8:.0f}" height="14"'
+    if labels := [each.label for each in track if each.label]:
+        width = max(_text_width(label, SMALL_SIZE) for label in labels) + 8 + _GAUGE * (len(track) - 1)
+        size = f'width="{width:.0f}" height="{_LINE_HEIGHT * len(labels)}"'
         attributes += f' label=<<table border="0" cellpadding="0" cellspacing="0"><tr><td {size}></td></tr></table>>'
     ends = (arrow.target, arrow.source) if arrow.runs_back else (arrow.source, arrow.target)
     return f"{ends[0].key} -> {ends[1].key} [{attributes}]"
 
 
-def _read(drawing: dict[str, Any], arrows: list[Arrow]) -> Layout:
+def _read(drawing: dict[str, Any], tracks: list[Track]) -> Layout:
     *_, width, height = map(float, drawing["bb"].split(","))
 
     def points(text: str) -> list[Point]:
@@ -131,10 +149,32 @@ def _read(drawing: dict[str, Any], arrows: list[Arrow]) -> Layout:
         else:
             (left, bottom), (right, top) = points(each["bb"])
             rectangles[each["name"].removeprefix("cluster_")] = Rectangle(left, top, right - left, bottom - top)
-    courses = {}
+    courses: dict[Arrow, Course] = {}
     for edge in drawing.get("edges", ()):
         if "pos" in edge:  # Graphviz leaves out an edge that it finds no way for.
-            arrow, spline = arrows[int(edge["id"])], points(edge["pos"])
             label_at = points(edge["lp"])[0] if edge.get("lp") else None
-            courses[arrow] = Course(spline[::-1] if arrow.runs_back else spline, label_at)
+            courses.update(_courses(tracks[int(edge["id"])], points(edge["pos"]), label_at))
     return Layout(width, height, rectangles, courses)
+
+
+def _courses(track: Track, spline: list[Point], label_at: Point | None) -> Iterator[tuple[Arrow, Course]]:
+    """The arrows of a track run side by side, and their labels stand one above the other."""
+    labelled = [arrow for arrow in track if arrow.label]
+    for lane, arrow in enumerate(track):
+        points = _beside(spline) if lane else spline
+        place = None
+        if label_at and arrow.label:
+            row = labelled.index(arrow) - (len(labelled) - 1) / 2
+            place = label_at[0] + _GAUGE * (len(track) - 1) / 2, label_at[1] + row * _LINE_HEIGHT
+        yield arrow, Course(points[::-1] if track[0].runs_back else points, place)
+
+
+def _beside(spline: list[Point]) -> list[Point]:
+    """To the right of a spline that runs down."""
+    moved = []
+    for index, (x, y) in enumerate(spline):
+        before, after = spline[max(index - 1, 0)], spline[min(index + 1, len(spline) - 1)]
+        across, down = after[0] - before[0], after[1] - before[1]
+        scale = _GAUGE / (hypot(across, down) or 1)
+        moved.append((x + down * scale, y - across * scale))
+    return moved
