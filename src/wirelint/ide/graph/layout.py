@@ -23,6 +23,8 @@ TITLE_SIZE, SMALL_SIZE = 13, 11
 _CELL_WIDTH = 0.605  # Of a monospaced font, in ems.
 _GAUGE, _LINE_HEIGHT = 8, 14
 _POINTS_PER_INCH = 72
+# More data than this, each on a way of its own, would bury the routes.
+_MOST_DATA_TRACKS = 24
 # Past this many tracks, or this much time, only the routes are laid out; and past that again, roughly.
 _MOST_TRACKS_IN_FULL = 300
 _SECONDS_IN_FULL, _SECONDS_ROUGHLY = 3, 20
@@ -65,7 +67,7 @@ def lay_out(picture: Picture) -> Layout:
         raise CannotDraw("the page needs Graphviz: install wirelint with its `graph` extra, or use Mermaid")
     tracks = _tracks(picture.arrows)
     routes = [track for track in tracks if track[0].kind != "data"]
-    for chosen in [tracks, routes] if len(routes) < len(tracks) else [routes]:
+    for chosen in [tracks, routes] if 0 < len(tracks) - len(routes) <= _MOST_DATA_TRACKS else [routes]:
         if len(chosen) <= _MOST_TRACKS_IN_FULL and (layout := _attempt(picture.root, chosen, "", _SECONDS_IN_FULL)):
             return layout
     if layout := _attempt(picture.root, routes, _ROUGHLY, _SECONDS_ROUGHLY):

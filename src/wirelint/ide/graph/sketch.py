@@ -74,7 +74,7 @@ class _Sketch:
                 arrow = self._routes[edge] = self._arrow(self._exits[edge.source], self._entries[edge.target], kind)
                 arrow.runs_back |= control.closes_loop(edge)
                 if edge.label != DEFAULT and edge.source is not graph.start:
-                    arrow.names.append(edge.label)
+                    arrow.names.append(_outcome(edge))
 
     def add_data(self) -> None:
         for flow in flows(self._facts):
@@ -148,3 +148,8 @@ class _Sketch:
 
     def _arrow(self, source: Box, target: Box, kind: ArrowKind) -> Arrow:
         return self.arrows.setdefault((source, target, kind), Arrow(source, target, kind))
+
+
+def _outcome(edge: Edge) -> str:
+    """In words where the dialect has some, since a label may be a generated id."""
+    return edge.occasion.removeprefix(edge.source.label).strip().replace("`", "") or edge.label
