@@ -50,7 +50,7 @@ def _add_header(body: Element, picture: Picture, layout: Layout) -> None:
         add(header, "span", "on failure", class_="key failure")
     if "data" in kinds:
         is_routed = len(layout.courses) == len(picture.arrows)
-        toggle = add(header, "label", "data" if is_routed else "data (point at a node for all of its own)", class_="key data")
+        toggle = add(header, "label", "data" if is_routed else "data (more on hover)", class_="key data")
         add(toggle, "input", id="show-data", type="checkbox", checked="")
     buttons = add(header, "span", class_="zoom")
     for name, text, label in _ZOOM_BUTTONS:
