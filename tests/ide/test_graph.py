@@ -14,14 +14,14 @@ DIGEST, BRIEFING = EXAMPLES / "clean/digest.flow.yaml", EXAMPLES / "faulty/brief
 WORKFLOWS = sorted([*EXAMPLES.glob("clean/*.*"), *EXAMPLES.glob("faulty/*.*")])
 
 
-def report_of(workflow):
+def report_of(workflow, name="a.flow.yaml"):
     if hasattr(workflow, "read_bytes"):
         return lint(workflow.read_bytes(), str(workflow), Workspace().options_for(str(workflow)))
-    return lint(as_text(workflow), "a.flow.yaml", Options())
+    return lint(as_text(workflow), name, Options())
 
 
-def draw(workflow, **options):
-    return picture_of(report_of(workflow), **options)
+def draw(workflow, name="a.flow.yaml", **options):
+    return picture_of(report_of(workflow, name), **options)
 
 
 def arrows(picture, kind):
@@ -31,6 +31,10 @@ def arrows(picture, kind):
         for each in picture.arrows
         if each.kind == kind
     }
+
+
+def nodes_by_scope(picture):
+    return [[box.title for box in scope.boxes if box.kind == "node"] for scope in picture.root.walk()]
 
 
 def marked(picture):
@@ -108,8 +112,7 @@ def test_scopes_nest_and_a_fault_marks_the_innermost_node():
                     steps:
                       - {id: leaf, params: {a: "${nowhere.x}"}}
         """)
-    titles = [[box.title for box in scope.boxes if box.kind == "node"] for scope in picture.root.walk()]
-    assert titles == [[], ["outer"], ["inner", "leaf"]]
+    assert nodes_by_scope(picture) == [[], ["outer"], ["inner", "leaf"]]
     assert marked(picture) == {"leaf": ["unresolved-reference"]}
 
 
@@ -137,6 +140,31 @@ def test_a_fault_written_away_from_its_node_still_marks_it():
         outputs: {result: $.a.outputs.wrong}
         """)
     assert marked(picture) == {"a": ["invalid-route"], "b": ["unresolved-reference"], "END": ["unresolved-reference"]}
+
+
+def test_branches_have_scopes_of_their_own_and_a_catcher_leaves_from_their_end():
+    branches = [{"StartAt": name, "States": {name: {"Type": "Pass", "End": True}}} for name in ("Left", "Right")]
+    catchers = [{"ErrorEquals": ["States.ALL"], "Next": "Sorry"}]
+    both = {"Type": "Parallel", "Branches": branches, "Catch": catchers, "End": True}
+    picture = draw({"StartAt": "Both", "States": {"Both": both, "Sorry": {"Type": "Fail"}}}, name="a.asl.json")
+    assert nodes_by_scope(picture) == [["Sorry"], ["Both"], ["Left"], ["Right"]]
+    assert arrows(picture, "failure") == {"• > Sorry Catch[0]"}
+
+
+def test_titles_and_worded_outcomes_stand_for_generated_ids():
+    assert "Sort > Fetch orders picks About an order" in arrows(draw(EXAMPLES / "clean/support.dify.yml"), "control")
+
+
+@pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
+def test_each_node_is_drawn_once_and_leads_to_its_name(path):
+    report = report_of(path)
+    drawn = [box for box in picture_of(report).boxes if box.kind == "node"]
+    ids = {node.title or node.id: node.id for facts in report.facts for node in facts.workflow.nodes()}
+    assert sorted(box.title for box in drawn) == sorted(ids)
+    for box in drawn:
+        assert (
+            report.lines.line(box.position.line - 1)[box.position.column - 1 :].lstrip("'\"").startswith(ids[box.title])
+        )
 
 
 def test_each_workflow_of_a_file_has_its_own_scope():
@@ -222,7 +250,7 @@ def test_the_command_chooses_the_format_by_the_name_of_its_output(tmp_path):
 
 
 def test_the_command_notes_what_mermaid_would_refuse():
-    text = json.dumps(chain(200)).encode()
+    text = json.dumps(chain(1000)).encode()
     assert "more than Mermaid draws" in run("graph", "-", "--dialect", "flow", stdin=text).stderr
     assert not run("graph", "-", "--dialect", "flow", "--no-data", stdin=text).stderr
 

@@ -8,8 +8,8 @@ from wirelint.cli.inputs import Linter
 from wirelint.ide.graph import FORMATS, CannotDraw, picture_of
 from wirelint.project.disk import SetupError
 
-# What Mermaid draws unless its `maxEdges` and `maxTextSize` are raised.
-_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
+# What Mermaid draws unless its `maxTextSize` is raised.
+_MERMAID_CHARACTERS = 50_000
 
 
 def run(arguments: Namespace) -> int:
@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
         sys.stdout.write(text)
     else:
         _write(output, text, arguments.file)
-    if format_name == "mermaid" and (len(picture.arrows) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
+    if format_name == "mermaid" and len(text) > _MERMAID_CHARACTERS:
         print("note: this is more than Mermaid draws by default; try --no-data or --format html", file=sys.stderr)
     return 0
 
