@@ -4,18 +4,27 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from editors.tools import PATIENCE, chromium
-from support import EXAMPLES
+from support import EXAMPLES, write_files
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Nothing feeds the mail's `body`, and only a model can tell what should.
+UNWIRED = """
+    inputs: {recipient: string, topic: string}
+    nodes:
+      - {id: poet, type: llm, params: {prompt: "🎉 A poem on ${inputs.topic}"}}
+      - id: mail
+        type: send-email
+        params: {to: "${inputs.recipient}", subject: A poem}
+    """
 
 
 @pytest.fixture
 def project(tmp_path):
-    """A folder with a catalog, a clean workflow, a faulty one, and a file that is no workflow."""
+    """A folder with a catalog, a clean workflow, two faulty ones, and a file that is no workflow."""
     (folder := tmp_path / "project").mkdir()
     for name in ("wirelint.catalog.yaml", "clean/digest.flow.yaml", "faulty/briefing.flow.yaml"):
         shutil.copy(EXAMPLES / name, folder)
-    (folder / "compose.yaml").write_text("services: {}\n")
+    write_files(folder, {"compose.yaml": "services: {}\n", "unwired.flow.yaml": UNWIRED})
     return folder
 
 

@@ -7,9 +7,10 @@ import pynvim
 import pytest
 
 from editors.tools import TOOLS, environment, server_program, tool, until
+from scripted_model import MODEL, ScriptedModel, choosing
 from support import ROOT
 
-BRIEFING, DIGEST = "briefing.flow.yaml", "digest.flow.yaml"
+BRIEFING, DIGEST, UNWIRED = "briefing.flow.yaml", "digest.flow.yaml", "unwired.flow.yaml"
 # The set-up that the help file gives, and a user who answers prompts as the test says.
 INIT = """
 vim.opt.runtimepath:append(...)
@@ -84,6 +85,55 @@ def nvim(request, project, tmp_path):
     with suppress(EOFError):
         session.quit()
     session.close()
+
+
+def test_a_quick_fix_clears_its_diagnostic(nvim):
+    nvim.open_workflow(BRIEFING)
+    nvim.until(lambda: "unresolved-reference" in nvim.rules())
+    before = nvim.text
+    nvim.go_to("hits[0].tit")
+    nvim.choose("title")
+    nvim.session.input("gra")
+    nvim.until(lambda: nvim.rules() == ["orphaned-node", "output-collision", "type-mismatch"])
+    assert nvim.text == before.replace("titel", "title")
+
+
+def test_it_completes_a_path_after_an_emoji(nvim):
+    nvim.open_workflow(UNWIRED)
+    before = nvim.text
+    nvim.go_to("A poem on")
+    nvim.session.input("a ${inputs.rec<C-x><C-o>")
+    nvim.until(lambda: "on ${inputs.recipient" in nvim.text)
+    nvim.session.input("}<Esc>")
+    nvim.until(lambda: nvim.text == before.replace("A poem on", "A poem on ${inputs.recipient}"))
+
+
+def test_it_renames_a_node_everywhere(nvim):
+    nvim.open_workflow(DIGEST)
+    before = nvim.text
+    nvim.go_to("id: ea")
+    nvim.lua("vim.ui.input = function(options, on_confirm) on_confirm(options.default .. '_hit') end")
+    nvim.session.input("grn")
+    nvim.until(lambda: nvim.text == before.replace(": each", ": each_hit").replace("${each", "${each_hit"))
+
+
+def test_it_applies_a_suggestion(nvim):
+    with ScriptedModel(choosing("poet")) as model:
+        nvim.configure(init_options={"model": MODEL, "apiBase": model.api_base})
+        nvim.open_workflow(UNWIRED)
+        nvim.until(nvim.rules)
+        nvim.go_to("id: ma")
+        nvim.choose("Suggest a mapping")
+        nvim.session.input("gra")
+        nvim.until(lambda: "$.poet.outputs.text" in nvim.text and not nvim.rules())
+    assert len(model.requests) == 1
+
+
+def test_fix_applies_the_safe_fixes(nvim, project):
+    (project / "old.flow.yaml").write_text("nodes:\n  - step_id: a\n  - step_id: b\n")
+    nvim.open_workflow("old.flow.yaml")
+    nvim.command("Wirelint fix")
+    nvim.until(lambda: nvim.text == "nodes:\n  - id: a\n  - id: b\n")
 
 
 def test_a_buffer_knows_its_dialect_and_other_files_are_left_alone(nvim):

@@ -10,9 +10,10 @@ from playwright.sync_api import expect
 
 from editors.tools import server_program, tool, until
 from editors.workbench import SETTINGS, Workbench, install, serve
+from scripted_model import MODEL, ScriptedModel, choosing
 from support import ROOT, write_files
 
-BRIEFING, DIGEST = "briefing.flow.yaml", "digest.flow.yaml"
+BRIEFING, DIGEST, UNWIRED = "briefing.flow.yaml", "digest.flow.yaml", "unwired.flow.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,51 @@ def marking_server(folder):
     write_files(folder, {"wirelint-lsp": f'#!/bin/sh\ntouch "$0.ran"\nexec "{server_program()}" "$@"\n'})
     (folder / "wirelint-lsp").chmod(0o755)
     return folder / "wirelint-lsp", folder / "wirelint-lsp.ran"
+
+
+def test_a_quick_fix_clears_its_squiggle(launch, project):
+    code, before = launch(), (project / BRIEFING).read_text()
+    code.open(BRIEFING)
+    expect(code.squiggles).to_have_count(4)
+    code.go_to(BRIEFING, "hits[0].tit")
+    code.choose_action("title")
+    expect(code.squiggles).to_have_count(3)
+    assert code.save(BRIEFING) == before.replace("titel", "title")
+
+
+def test_it_completes_a_path_as_it_is_typed(launch, project):
+    code, before = launch(), (project / BRIEFING).read_text()
+    code.open_workflow(BRIEFING)
+    code.go_to(BRIEFING, "subject: $.news.outputs.hits")
+    code.keys.type("[0].")
+    offered = code.page.locator(".suggest-widget .monaco-list-row .label-name")
+    expect(offered).to_have_count(3)
+    assert sorted(offered.all_inner_texts()) == ["snippet", "title", "url"]
+    offered.filter(has_text="title").click()
+    assert code.save(BRIEFING) == before.replace("outputs.hits", "outputs.hits[0].title")
+
+
+def test_it_renames_a_node_everywhere(launch, project):
+    code, before = launch(), (project / DIGEST).read_text()
+    code.open_workflow(DIGEST)
+    code.go_to(DIGEST, "id: ea")
+    code.keys.press("F2")
+    expect(code.page.locator("input.rename-input")).to_be_focused()
+    code.keys.type("per_hit\n")
+    assert code.save(DIGEST) == before.replace(": each", ": per_hit").replace("${each", "${per_hit")
+
+
+def test_a_doubtful_suggestion_is_applied_once_it_is_accepted(launch):
+    with ScriptedModel(choosing("poet", confidence=0.6)) as model:
+        code = launch({"wirelint.model": MODEL, "wirelint.apiBase": model.api_base})
+        code.open(UNWIRED)
+        expect(code.squiggles).to_have_count(1)
+        code.go_to(UNWIRED, "id: ma")
+        assert not model.requests
+        code.choose_action("Suggest a mapping")
+        code.notices.get_by_role("button", name="Apply").click()
+        expect(code.squiggles).to_have_count(0)
+    assert "$.poet.outputs.text" in code.save(UNWIRED)
 
 
 def test_the_status_item_names_the_dialect_of_workflows_only(launch):
