@@ -25,6 +25,9 @@ def register(server: WirelintServer) -> None:
         try:
             if report is None:
                 raise CannotDraw("this file is not open, or is excluded")
-            return {"text": await asyncio.to_thread(FORMATS[format_name], picture_of(report))}
+            picture = await server.documents.run(picture_of, report)
+            # On another thread, so that a slow layout does not hold the checks up.
+            return {"text": await asyncio.to_thread(FORMATS[format_name], picture)}
         except CannotDraw as error:
-            raise JsonRpcException(f"Cannot draw the graph: {error}.", types.LSPErrorCodes.RequestFailed) from None
+            message = server.as_text(f"Cannot draw the graph: {error}.")
+            raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed) from None

@@ -101,11 +101,11 @@ def test_a_quick_fix_clears_its_diagnostic(nvim):
 def test_it_completes_a_path_after_an_emoji(nvim):
     nvim.open_workflow(UNWIRED)
     before = nvim.text
-    nvim.go_to("A poem on")
-    nvim.session.input("a ${inputs.rec<C-x><C-o>")
-    nvim.until(lambda: "on ${inputs.recipient" in nvim.text)
+    nvim.go_to("${inputs.topic}")
+    nvim.session.input("a for ${inputs.rec<C-x><C-o>")
+    nvim.until(lambda: "for ${inputs.recipient" in nvim.text)
     nvim.session.input("}<Esc>")
-    nvim.until(lambda: nvim.text == before.replace("A poem on", "A poem on ${inputs.recipient}"))
+    nvim.until(lambda: nvim.text == before.replace("topic}", "topic} for ${inputs.recipient}"))
 
 
 def test_it_renames_a_node_everywhere(nvim):

@@ -42,8 +42,8 @@ def launch(page, project, tmp_path, extensions):
 
 
 def marking_server(folder):
-    """A server that leaves a file behind when it is run."""
-    write_files(folder, {"wirelint-lsp": f'#!/bin/sh\ntouch "$0.ran"\nexec "{server_program()}" "$@"\n'})
+    """A server that leaves a file behind when it is run, with the key that it was given."""
+    write_files(folder, {"wirelint-lsp": f'#!/bin/sh\necho "$ANTHROPIC_API_KEY" > "$0.ran"\nexec "{server_program()}" "$@"\n'})
     (folder / "wirelint-lsp").chmod(0o755)
     return folder / "wirelint-lsp", folder / "wirelint-lsp.ran"
 
@@ -189,3 +189,17 @@ def test_a_server_inside_the_workspace_waits_for_trust(launch, project, tmp_path
     code.status.get_by_role("button", name="Restricted Mode").click()
     code.page.get_by_role("button", name="Trust", exact=True).click()
     until(mark.exists, code.log)
+
+
+def test_a_stored_key_reaches_the_server_until_it_is_forgotten(launch, tmp_path):
+    program, mark = marking_server(tmp_path / "bin")
+    code = launch({"wirelint.serverPath": str(program), "wirelint.model": "anthropic/some-model"})
+    code.open_workflow(DIGEST)
+    code.run("wirelint: Set API key")
+    expect(code.page.locator(".quick-input-box input")).to_have_value("ANTHROPIC_API_KEY")
+    code.keys.press("Enter")
+    code.answer("The value of ANTHROPIC_API_KEY", "made-up-key")
+    until(lambda: mark.read_text() == "made-up-key\n")
+    assert "made-up-key" not in code.log() + (code.home / "Machine/settings.json").read_text()
+    code.run("wirelint: Forget API keys")
+    until(lambda: mark.read_text() == "\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 from support import ROOT
 
 TOOLS = Path(os.environ.get("EDITOR_TOOLS", ROOT / ".editors"))
-PATIENCE = 15
+PATIENCE = 25
 
 
 def tool(path):

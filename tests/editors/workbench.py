@@ -111,6 +111,8 @@ class Workbench:
         expect(self.status).to_contain_text(f"Ln {line}, Col")
 
     def choose_action(self, title):
+        # The editor's own look for actions, after the cursor moves, would cancel ours.
+        expect(self.page.locator(".lightBulbWidget:visible, [class*=gutter-lightbulb]").first).to_be_visible()
         self.keys.press("Control+.")
         row = self.page.locator(".action-widget .monaco-list-row", has_text=title).first
         row.hover(force=True)  # The menu ignores the mouse until it has moved.

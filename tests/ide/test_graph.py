@@ -1,4 +1,5 @@
 import json
+import sys
 from html.parser import HTMLParser
 from itertools import combinations, pairwise
 
@@ -188,8 +189,8 @@ def test_every_example_is_laid_out_without_overlap(path):
         frame = placed.rectangles[scope.key]
         assert {box for box in picture.boxes if holds(frame, placed.rectangles[box.key].centre)} == inside
     for arrow, course in placed.courses.items():
-        assert holds(placed.rectangles[arrow.source.key], course.points[0], slack=9)
-        assert holds(placed.rectangles[arrow.target.key], course.points[-1], slack=9)
+        assert holds(placed.rectangles[arrow.source.key], course.points[0], slack=11)
+        assert holds(placed.rectangles[arrow.target.key], course.points[-1], slack=11)
 
 
 def holds(rectangle, point, slack=0):
@@ -234,6 +235,13 @@ def test_layout_is_given_up_in_time(monkeypatch):
     monkeypatch.setattr(layout, "_SECONDS_ROUGHLY", 0.001)
     with pytest.raises(CannotDraw, match="use Mermaid"):
         layout.lay_out(draw(DIGEST))
+
+
+def test_without_graphviz_only_the_page_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    assert FORMATS["mermaid"](draw(DIGEST))
+    with pytest.raises(CannotDraw, match="`graph` extra"):
+        FORMATS["html"](draw(DIGEST))
 
 
 def test_layout_runs_no_code_from_the_working_folder(tmp_path, monkeypatch):

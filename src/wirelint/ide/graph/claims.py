@@ -37,9 +37,3 @@ def member_span(document: Document, at: At) -> Span:
     """A key together with its value."""
     key_start, key_end, start, end = document.slot(at)
     return key_start if key_start < key_end else start, end
-
-
-def definition_span(document: Document, name_at: At) -> Span:
-    """All the text of a node: the value that its name is the key of, or the object that holds its name."""
-    is_own_place = name_at.is_key or isinstance(name_at.parent, list)
-    return member_span(document, name_at if is_own_place else document.place_of(name_at.parent))

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
-from math import hypot
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
@@ -21,7 +20,7 @@ Track = list[Arrow]
 
 TITLE_SIZE, SMALL_SIZE = 13, 11
 _CELL_WIDTH = 0.605  # Of a monospaced font, in ems.
-_GAUGE, _LINE_HEIGHT = 8, 14
+_GAUGE, _LINE_HEIGHT = 10, 14
 _POINTS_PER_INCH = 72
 # More data than this, each on a way of its own, would bury the routes.
 _MOST_DATA_TRACKS = 24
@@ -111,9 +110,9 @@ def _size(box: Box) -> Point:
     if box.kind == "junction":
         return 10, 10
     if box.kind == "terminal":
-        return 64, 24
+        return 72, 24
     width = max(_text_width(caption(box.title), TITLE_SIZE), _text_width(caption(box.subtitle), SMALL_SIZE))
-    return max(width + 28, 96), 44 if box.subtitle else 32
+    return max(width + 38, 96), 44 if box.subtitle else 32
 
 
 def _scope(scope: Scope) -> Iterator[str]:
@@ -131,8 +130,14 @@ def _edge(number: int, track: Track) -> str:
         width = max(_text_width(label, SMALL_SIZE) for label in labels) + 8 + _GAUGE * (len(track) - 1)
         size = f'width="{width:.0f}" height="{_LINE_HEIGHT * len(labels)}"'
         attributes += f' label=<<table border="0" cellpadding="0" cellspacing="0"><tr><td {size}></td></tr></table>>'
-    ends = (arrow.target, arrow.source) if arrow.runs_back else (arrow.source, arrow.target)
-    return f"{ends[0].key} -> {ends[1].key} [{attributes}]"
+    upper, lower = _ends(track)
+    return f"{upper.key} -> {lower.key} [{attributes}]"
+
+
+def _ends(track: Track) -> tuple[Box, Box]:
+    """Graphviz gets a loop's way back reversed, so that the loop's first node stays on top."""
+    arrow = track[0]
+    return (arrow.target, arrow.source) if arrow.runs_back else (arrow.source, arrow.target)
 
 
 def _read(drawing: dict[str, Any], tracks: list[Track]) -> Layout:
@@ -155,15 +160,17 @@ def _read(drawing: dict[str, Any], tracks: list[Track]) -> Layout:
     for edge in drawing.get("edges", ()):
         if "pos" in edge:  # Graphviz leaves out an edge that it finds no way for.
             label_at = points(edge["lp"])[0] if edge.get("lp") else None
-            courses.update(_courses(tracks[int(edge["id"])], points(edge["pos"]), label_at))
+            courses.update(_courses(tracks[int(edge["id"])], points(edge["pos"]), label_at, rectangles))
     return Layout(width, height, rectangles, courses)
 
 
-def _courses(track: Track, spline: list[Point], label_at: Point | None) -> Iterator[tuple[Arrow, Course]]:
+def _courses(
+    track: Track, spline: list[Point], label_at: Point | None, rectangles: dict[str, Rectangle]
+) -> Iterator[tuple[Arrow, Course]]:
     """The arrows of a track run side by side, and their labels stand one above the other."""
     labelled = [arrow for arrow in track if arrow.label]
     for lane, arrow in enumerate(track):
-        points = _beside(spline) if lane else spline
+        points = _beside(spline, *(rectangles[box.key] for box in _ends(track))) if lane else spline
         place = None
         if label_at and arrow.label:
             row = labelled.index(arrow) - (len(labelled) - 1) / 2
@@ -171,12 +178,18 @@ def _courses(track: Track, spline: list[Point], label_at: Point | None) -> Itera
         yield arrow, Course(points[::-1] if track[0].runs_back else points, place)
 
 
-def _beside(spline: list[Point]) -> list[Point]:
-    """To the right of a spline that runs down."""
-    moved = []
-    for index, (x, y) in enumerate(spline):
-        before, after = spline[max(index - 1, 0)], spline[min(index + 1, len(spline) - 1)]
-        across, down = after[0] - before[0], after[1] - before[1]
-        scale = _GAUGE / (hypot(across, down) or 1)
-        moved.append((x + down * scale, y - across * scale))
-    return moved
+def _beside(spline: list[Point], upper: Rectangle, lower: Rectangle) -> list[Point]:
+    """To the right of a spline that runs down. Its ends slide along the sides of their boxes."""
+    first, last = _slide(spline[0], upper, -_GAUGE), _slide(spline[-1], lower, _GAUGE)
+    shares = (index / (len(spline) - 1) for index in range(len(spline)))
+    return [
+        (x + first[0] + (last[0] - first[0]) * share, y + first[1] + (last[1] - first[1]) * share)
+        for (x, y), share in zip(spline, shares, strict=True)
+    ]
+
+
+def _slide(point: Point, box: Rectangle, down_on_the_right: float) -> Point:
+    x, y = point[0] - box.centre[0], point[1] - box.centre[1]
+    if box.height / 2 - abs(y) <= box.width / 2 - abs(x):
+        return _GAUGE, 0
+    return 0, down_on_the_right if x > 0 else -down_on_the_right

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import PurePath
 
-from wirelint.ide.graph.claims import Claims, definition_span, member_span
+from wirelint.ide.graph.claims import Claims, member_span
 from wirelint.ide.graph.flows import flows
 from wirelint.ide.graph.picture import Arrow, ArrowKind, Box, BoxKind, CannotDraw, Picture, Scope
 from wirelint.model.expressions import Ref
@@ -47,6 +47,7 @@ class _Sketch:
     def __init__(self, report: Report, checked: Checked, numbers: Iterator[int]) -> None:
         self.arrows: dict[tuple[Box, Box, ArrowKind], Arrow] = {}
         self._report = report
+        self._checked = checked
         self._document = checked.document
         self._facts = checked.facts
         self._numbers = numbers
@@ -91,8 +92,8 @@ class _Sketch:
     def stake(self, claims: Claims[list[Box | Arrow]]) -> None:
         """A node has its own text, and also its edges, mappings and outputs, wherever those are written."""
         facts, document = self._facts, self._document
-        for at, node in self._written.items():
-            claims.add(definition_span(document, at), [self._entries[node]])
+        for node in self._written.values():
+            claims.add(member_span(document, self._checked.notation.body_of(node)), [self._entries[node]])
         for edge, arrow in self._routes.items():
             if edge.at and edge.at not in self._written:
                 claims.add(member_span(document, edge.at), [self._box_for(edge.source), arrow])

@@ -56,9 +56,10 @@ def _add_box(svg: Element, box: Box, rectangle: Rectangle) -> None:
     if box.subtitle:
         add(group, "text", caption(box.subtitle), class_="type", x=x, y=y + 9, font_size=SMALL_SIZE)
     if severity in _TONES:
-        left, total = rectangle.x + 2, len(box.findings)
-        add(group, "circle", class_="badge", cx=left, cy=rectangle.y + 2, r=8)
-        add(group, "text", str(total) if total < 10 else "9+", class_="count", x=left, y=rectangle.y + 2)
+        # Inside the box, where no arrow ends.
+        x, y, total = rectangle.x + rectangle.width - 10, rectangle.y + 10, len(box.findings)
+        add(group, "circle", class_="badge", cx=x, cy=y, r=7)
+        add(group, "text", str(total) if total < 10 else "+", class_="count", x=x, y=y)
 
 
 def _add_arrow(svg: Element, arrow: Arrow, layout: Layout) -> None:
