@@ -8,6 +8,7 @@ import pytest
 
 from editors.tools import TOOLS, environment, server_program, tool, until
 from scripted_model import MODEL, ScriptedModel, choosing
+from scripted_planner import ScriptedPlanner, planning
 from support import ROOT
 
 BRIEFING, DIGEST, UNWIRED = "briefing.flow.yaml", "digest.flow.yaml", "unwired.flow.yaml"
@@ -127,6 +128,20 @@ def test_it_applies_a_suggestion(nvim):
         nvim.session.input("gra")
         nvim.until(lambda: "$.poet.outputs.text" in nvim.text and not nvim.rules())
     assert len(model.requests) == 1
+
+
+def test_a_description_becomes_a_new_workflow_and_overwrites_nothing(nvim, project):
+    (project / "workflow.flow.yaml").write_text("mine")
+    with ScriptedPlanner(planning("web-search")) as model:
+        nvim.configure(init_options={"model": MODEL, "apiBase": model.api_base})
+        nvim.choose("flow")
+        nvim.command('Wirelint new look for "sea ice" | 100% of it')
+        nvim.until(nvim.dialect)
+    assert "type: web-search" in nvim.text
+    assert "100% of it" in str(model.requests[0])
+    assert nvim.session.current.buffer.name == str(project / "workflow-2.flow.yaml")
+    assert [path.read_text() for path in project.glob("workflow*")] == ["mine"]
+    assert len(nvim.clients()) == 1
 
 
 def test_fix_applies_the_safe_fixes(nvim, project):

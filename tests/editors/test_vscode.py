@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from editors.tools import server_program, tool, until
 from editors.workbench import SETTINGS, Workbench, install, serve
 from scripted_model import MODEL, ScriptedModel, choosing
+from scripted_planner import ScriptedPlanner, planning
 from support import ROOT, write_files
 
 BRIEFING, DIGEST, UNWIRED = "briefing.flow.yaml", "digest.flow.yaml", "unwired.flow.yaml"
@@ -43,7 +44,9 @@ def launch(page, project, tmp_path, extensions):
 
 def marking_server(folder):
     """A server that leaves a file behind when it is run, with the key that it was given."""
-    write_files(folder, {"wirelint-lsp": f'#!/bin/sh\necho "$ANTHROPIC_API_KEY" > "$0.ran"\nexec "{server_program()}" "$@"\n'})
+    write_files(
+        folder, {"wirelint-lsp": f'#!/bin/sh\necho "$ANTHROPIC_API_KEY" > "$0.ran"\nexec "{server_program()}" "$@"\n'}
+    )
     (folder / "wirelint-lsp").chmod(0o755)
     return folder / "wirelint-lsp", folder / "wirelint-lsp.ran"
 
@@ -91,6 +94,29 @@ def test_a_doubtful_suggestion_is_applied_once_it_is_accepted(launch):
         code.notices.get_by_role("button", name="Apply").click()
         expect(code.squiggles).to_have_count(0)
     assert "$.poet.outputs.text" in code.save(UNWIRED)
+
+
+def test_a_description_becomes_a_new_workflow(launch):
+    with ScriptedPlanner(planning("web-search")) as model:
+        code = launch({"wirelint.model": MODEL, "wirelint.apiBase": model.api_base})
+        code.open("compose.yaml")
+        code.run("wirelint: New workflow from a description")
+        code.answer("What should it do?", "look for news of sea ice")
+        code.pick("An AKD research workflow")
+        expect(code.status).to_contain_text("wirelint: akd")
+    expect(code.text).to_contain_text("web-search")
+    assert "look for news of sea ice" in json.dumps(model.requests[0])
+
+
+def test_without_a_model_a_new_workflow_fails_with_the_reason_and_keeps_the_description(launch):
+    code = launch()
+    code.open_workflow(DIGEST)
+    code.run("wirelint: New workflow from a description")
+    code.answer("What should it do?", "look for news")
+    code.pick("Nodes and edges")
+    expect(code.notices).to_contain_text("WIRELINT_MODEL")
+    code.run("wirelint: New workflow from a description")
+    expect(code.page.locator(".quick-input-box input")).to_have_value("look for news")
 
 
 def test_the_status_item_names_the_dialect_of_workflows_only(launch):

@@ -224,6 +224,8 @@ def test_a_large_workflow_is_laid_out_by_its_routes():
     picture = draw(json.dumps(chain(2000)))
     placed = layout.lay_out(picture)
     assert all(above.y < below.y for above, below in pairwise(placed.rectangles[box.key] for box in picture.boxes))
+    for arrow, course in placed.courses.items():
+        assert course.points[-1][1] == pytest.approx(placed.rectangles[arrow.target.key].y, abs=2)
     assert {arrow.source.title for arrow in picture.arrows if arrow not in placed.courses} == {"n0"}
     assert FORMATS["html"](picture).count('class="arrow data unrouted"') == 1998
 

@@ -27,10 +27,10 @@ _MOST_DATA_TRACKS = 24
 # Past this many tracks, or this much time, only the routes are laid out; and past that again, roughly.
 _MOST_TRACKS_IN_FULL = 300
 _SECONDS_IN_FULL, _SECONDS_ROUGHLY = 3, 20
-_ROUGHLY = "nslimit=1 nslimit1=1 mclimit=0.1 searchsize=5 splines=line"
+_ROUGHLY = "ranksep=0.7 nslimit=1 nslimit1=1 mclimit=0.1 searchsize=5 splines=line"
 _RUN_DOT = """
 import sys, pygraphviz
-sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="json0", prog="dot"))
+sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="json", prog="dot"))
 """
 
 
@@ -67,9 +67,9 @@ def lay_out(picture: Picture) -> Layout:
     tracks = _tracks(picture.arrows)
     routes = [track for track in tracks if track[0].kind != "data"]
     for chosen in [tracks, routes] if 0 < len(tracks) - len(routes) <= _MOST_DATA_TRACKS else [routes]:
-        if len(chosen) <= _MOST_TRACKS_IN_FULL and (layout := _attempt(picture.root, chosen, "", _SECONDS_IN_FULL)):
+        if len(chosen) <= _MOST_TRACKS_IN_FULL and (layout := _attempt(picture.root, chosen, is_rough=False)):
             return layout
-    if layout := _attempt(picture.root, routes, _ROUGHLY, _SECONDS_ROUGHLY):
+    if layout := _attempt(picture.root, routes, is_rough=True):
         return layout
     raise CannotDraw(f"Graphviz could not lay this workflow out within {_SECONDS_ROUGHLY} seconds; use Mermaid")
 
@@ -85,12 +85,14 @@ def _tracks(arrows: list[Arrow]) -> list[Track]:
     return tracks
 
 
-def _attempt(root: Scope, tracks: list[Track], tuning: str, seconds: float) -> Layout | None:
+def _attempt(root: Scope, tracks: list[Track], *, is_rough: bool) -> Layout | None:
+    """Room for labels doubles the ranks, so a rough layout makes none."""
+    tuning, seconds = (_ROUGHLY, _SECONDS_ROUGHLY) if is_rough else ("", _SECONDS_IN_FULL)
     lines = [
         f"digraph {{ newrank=true nodesep=0.3 ranksep=0.36 {tuning}",
         'node [shape=box fixedsize=true label=""] edge [arrowhead=none]',
         *_scope(root),
-        *(_edge(number, track) for number, track in enumerate(tracks)),
+        *(_edge(number, track, with_label=not is_rough) for number, track in enumerate(tracks)),
         "}",
     ]
     # Without -P, a `pygraphviz.py` in the working folder would be run.
@@ -118,20 +120,25 @@ def _size(box: Box) -> Point:
 def _scope(scope: Scope) -> Iterator[str]:
     for box in scope.boxes:
         width, height = (each / _POINTS_PER_INCH for each in _size(box))
-        yield f"{box.key} [width={width:.3f} height={height:.3f}{' shape=circle' * (box.kind == 'junction')}]"
+        yield f"{box.key} [width={width:.3f} height={height:.3f}]"
     for inner in scope.scopes:
         yield from (f"subgraph cluster_{inner.key} {{ margin=14", *_scope(inner), "}")
 
 
-def _edge(number: int, track: Track) -> str:
+def _edge(number: int, track: Track, *, with_label: bool) -> str:
     arrow = track[0]
     attributes = f"id={number} weight={1 if arrow.kind == 'data' or arrow.runs_back else 8}"
-    if labels := [each.label for each in track if each.label]:
-        width = max(_text_width(label, SMALL_SIZE) for label in labels) + 8 + _GAUGE * (len(track) - 1)
-        size = f'width="{width:.0f}" height="{_LINE_HEIGHT * len(labels)}"'
+    width, height = _label_size(track)
+    if with_label and height:
+        size = f'width="{width:.0f}" height="{height}"'
         attributes += f' label=<<table border="0" cellpadding="0" cellspacing="0"><tr><td {size}></td></tr></table>>'
     upper, lower = _ends(track)
     return f"{upper.key} -> {lower.key} [{attributes}]"
+
+
+def _label_size(track: Track) -> Point:
+    widths = [_text_width(arrow.label, SMALL_SIZE) for arrow in track if arrow.label]
+    return max(widths, default=0) + 8 + _GAUGE * (len(track) - 1), _LINE_HEIGHT * len(widths)
 
 
 def _ends(track: Track) -> tuple[Box, Box]:
@@ -143,24 +150,21 @@ def _ends(track: Track) -> tuple[Box, Box]:
 def _read(drawing: dict[str, Any], tracks: list[Track]) -> Layout:
     *_, width, height = map(float, drawing["bb"].split(","))
 
-    def points(text: str) -> list[Point]:
-        numbers = [float(number) for number in text.replace(" ", ",").split(",")]
-        return [(x, height - y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+    def outline(thing: dict[str, Any]) -> list[Point]:
+        """From how it is drawn: `pos` has five digits, too few for a tall picture."""
+        return [(x, height - y) for step in thing.get("_draw_", ()) for x, y in step.get("points", ())]
 
     rectangles = {}
     for each in drawing["objects"]:
-        if "pos" in each:
-            ((x, y),) = points(each["pos"])
-            across, down = (float(each[side]) * _POINTS_PER_INCH for side in ("width", "height"))
-            rectangles[each["name"]] = Rectangle(x - across / 2, y - down / 2, across, down)
-        else:
-            (left, bottom), (right, top) = points(each["bb"])
-            rectangles[each["name"].removeprefix("cluster_")] = Rectangle(left, top, right - left, bottom - top)
+        xs, ys = zip(*outline(each), strict=True)
+        rectangle = Rectangle(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+        rectangles[each["name"].removeprefix("cluster_")] = rectangle
     courses: dict[Arrow, Course] = {}
     for edge in drawing.get("edges", ()):
-        if "pos" in edge:  # Graphviz leaves out an edge that it finds no way for.
-            label_at = points(edge["lp"])[0] if edge.get("lp") else None
-            courses.update(_courses(tracks[int(edge["id"])], points(edge["pos"]), label_at, rectangles))
+        if spline := outline(edge):  # Graphviz leaves out an edge that it finds no way for.
+            x, _, y = edge.get("lp", "").partition(",")
+            label_at = (float(x), height - float(y)) if x else None
+            courses.update(_courses(tracks[int(edge["id"])], spline, label_at, rectangles))
     return Layout(width, height, rectangles, courses)
 
 
@@ -169,12 +173,14 @@ def _courses(
 ) -> Iterator[tuple[Arrow, Course]]:
     """The arrows of a track run side by side, and their labels stand one above the other."""
     labelled = [arrow for arrow in track if arrow.label]
+    before, after = spline[(len(spline) - 1) // 2], spline[len(spline) // 2]
+    x, y = label_at or ((before[0] + after[0] + _label_size(track)[0]) / 2, (before[1] + after[1]) / 2)
     for lane, arrow in enumerate(track):
         points = _beside(spline, *(rectangles[box.key] for box in _ends(track))) if lane else spline
         place = None
-        if label_at and arrow.label:
+        if arrow.label:
             row = labelled.index(arrow) - (len(labelled) - 1) / 2
-            place = label_at[0] + _GAUGE * (len(track) - 1) / 2, label_at[1] + row * _LINE_HEIGHT
+            place = x + _GAUGE * (len(track) - 1) / 2, y + row * _LINE_HEIGHT
         yield arrow, Course(points[::-1] if track[0].runs_back else points, place)
 
 
