@@ -10,7 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from wirelint import SetupError, __version__
 from wirelint.syntax.changes import EditRefusedError
-from wirelint_server import actions, ignoring, language, planning, suggesting
+from wirelint_server import actions, graph, ignoring, language, planning, suggesting
 from wirelint_server.documents import Documents, OpenDocument
 from wirelint_server.snapshot import Snapshot
 
@@ -91,7 +91,7 @@ class WirelintServer(LanguageServer):
 def create_server() -> WirelintServer:
     server = WirelintServer()
     documents, suggester = server.documents, suggesting.register(server)
-    for features in actions, ignoring, language, planning:
+    for features in actions, graph, ignoring, language, planning:
         features.register(server)
 
     @server.feature(types.INITIALIZE)

@@ -85,6 +85,13 @@ def _parser() -> argparse.ArgumentParser:
 
     add_planning_commands(commands)
 
+    graph = commands.add_parser("graph", help="draw a workflow as Mermaid, or as one HTML page")
+    graph.add_argument("file", metavar="FILE")
+    _add_reading_options(graph)
+    graph.add_argument("--format", choices=("mermaid", "html"), help="default: html if PATH ends so, else mermaid")
+    graph.add_argument("-o", "--output", metavar="PATH", help="write to this file, not to standard output")
+    graph.add_argument("--no-data", action="store_true", help="draw the routes only")
+
     rule = commands.add_parser("rule", help="list the rules, or explain one")
     rule.add_argument("name", nargs="?", metavar="NAME")
     return parser
