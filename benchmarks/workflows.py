@@ -61,6 +61,16 @@ def _branches(size: int) -> Object:
     return _flow([{**node, "actions": ["a", "b"]} if int(node["id"][1:]) % 3 == 0 else node for node in nodes], edges)
 
 
+def _overlapping(size: int, *, is_parallel: bool) -> Object:
+    """Each node also leads to the third after it, so no two joins see the same nodes."""
+    names, action = _names(size), {} if is_parallel else {"action": "skip"}
+    skips = [{"from": source, "to": target, **action} for source, target in zip(names, names[3:], strict=False)]
+    nodes = [
+        {**_step(name, before and "n0"), "actions": ["default", "skip"]} for before, name in pairwise(["", *names])
+    ]
+    return _flow(nodes, [*_row(names), *skips])
+
+
 def _nested(size: int) -> Object:
     """Towers of scatters, each as deep as the limit on nesting comfortably allows."""
     towers = []
@@ -77,6 +87,10 @@ def _nested(size: int) -> Object:
         towers.append(node)
     nodes = [_step("seed", None), *towers, _step("last", "seed")]
     return {"inputs": {"items": "array"}, **_flow(nodes, _row([node["id"] for node in nodes]))}
+
+
+def _unknown_nodes(size: int) -> Object:
+    return _flow([_step(name, f"{name}_old") for name in _names(size)], _row(_names(size)))
 
 
 def _collisions(size: int) -> Object:
@@ -172,7 +186,10 @@ SAMPLES = (
     Sample("wide fan-out", "wide.flow.yaml", _fan_out, r"\$\{n"),
     Sample("deep nesting", "deep.flow.json", _nested, r"\$\.s"),
     Sample("many branches", "branches.flow.yaml", _branches, _PATH),
+    Sample("overlapping branches", "skips.flow.yaml", lambda size: _overlapping(size, is_parallel=False), _PATH),
+    Sample("overlapping joins", "joins.flow.yaml", lambda size: _overlapping(size, is_parallel=True), _PATH),
     Sample("a typo in each node", "typos.flow.yaml", lambda size: _flow_chain(size, "txet"), _PATH),
+    Sample("an unknown node in each", "unknown.flow.yaml", _unknown_nodes, _PATH),
     Sample("a collision in each node", "collisions.flow.yaml", _collisions, _PATH),
     Sample("broken YAML", "broken.flow.yaml", _flow_chain, _PATH, is_broken=True),
     Sample("broken JSON", "broken.asl.json", machine, r'\.\$": "\$\.results\.s', is_broken=True),

@@ -5,6 +5,7 @@ join can mix both, so the question is whether the reader's condition implies the
 """
 
 from collections.abc import Iterable
+from itertools import islice
 
 from wirelint.analysis.control import Control
 from wirelint.model.operations import Write
@@ -108,7 +109,13 @@ class Conditions:
         # Name only the choices that skip the writers, where those are enough.
         route = self.example(lacking) or (self._control.forward_into(node)[0],)
         skipping = (edge for edge in route if not self.both(self.of_edge(edge), written))
-        return tuple(skipping)[:1] or route
+        self._spend(len(route))
+        return tuple(islice(skipping, 1)) or route
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise TooComplexError
 
     def _holds(self, condition: Condition, values: dict[int, bool]) -> bool:
         while condition > ALWAYS:
@@ -151,8 +158,8 @@ class Conditions:
             return test
         key = test, then, otherwise
         if key not in self._results:
-            self._steps_left -= 1
-            if self._steps_left < 0 or depth > _MAX_RECURSION:
+            self._spend(1)
+            if depth > _MAX_RECURSION:
                 raise TooComplexError
             variable = max(self._tests[each][0] for each in key)
             lows, highs = zip(

@@ -70,7 +70,11 @@ class _ParallelJoin:
         shape = self._either_outcome(visible) or union(self._writings[write].field.shape for write in visible)
         is_certain = everywhere and not any(field.gap for field in present)
         gap = None if is_certain else self._gap(history)
-        return Field(shape, tuple(visible), gap, present[0].description)
+        joined = Field(shape, tuple(visible), gap, present[0].description)
+        # An equal field that is kept stays shared between stores, and later joins pass over it.
+        return next(
+            (each for each in present if (each.shape, each.writes, each.gap) == (shape, joined.writes, gap)), joined
+        )
 
     def _either_outcome(self, visible: list[Write]) -> Shape | None:
         """Where one node left a value for each way that it can end, a member that only some have may be absent."""

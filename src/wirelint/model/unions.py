@@ -37,6 +37,13 @@ def _openness(option: ShapeOption) -> int:
     return 0 if rest is None else 1 if rest.gap else 2
 
 
+def _telling_first(field: Field) -> tuple[int, str, str]:
+    """A gap with a route, then any gap, then none."""
+    if field.gap and field.gap.route:
+        return 0, field.gap.route[0].source.id, field.gap.route[0].label
+    return 1 if field.gap else 2, "", ""
+
+
 class Joiner:
     """Joins alternatives. It remembers its results, since shapes share their parts."""
 
@@ -50,21 +57,19 @@ class Joiner:
             known = other if one is UNKNOWN_FIELD else one if other is UNKNOWN_FIELD else None
             if one is other or (known and not (known.shape.depth or known.writes or known.gap)):
                 return one if one is other else UNKNOWN_FIELD
-        first, lacking, inherited, is_same = None, None, None, True
-        for field, gap in options:
-            if field is None:
-                lacking = lacking or gap
-                continue
-            first = first or field
-            is_same = is_same and field is first
-            if field.gap and (inherited is None or (field.gap.route and not inherited.route)):
-                inherited = field.gap
-        assert first
-        if is_same:
-            return Field(first.shape, first.writes, lacking, first.description) if lacking else first
+        present = [field for field, _ in options if field]
+        first, lacking = present[0], None
+        if len(present) < len(options):
+            lacking = next((gap for field, gap in options if gap and not field), None)
+        if all(field.shape is first.shape and field.writes == first.writes for field in present):
+            if lacking:
+                return Field(first.shape, first.writes, lacking, first.description)
+            # Only their gaps differ. The same choice at every join lets the stores share this field again.
+            return min(present, key=_telling_first)
         shapes = [(field.shape, gap) for field, gap in options if field]
-        writes = tuple({write: None for field, _ in options if field for write in field.writes})
-        return Field(self.shapes(shapes, room), writes, lacking or inherited, first.description)
+        writes = tuple({write: None for field in present for write in field.writes})
+        gap = lacking or min(present, key=_telling_first).gap
+        return Field(self.shapes(shapes, room), writes, gap, first.description)
 
     def shapes(self, options: Sequence[ShapeOption], room: int) -> Shape:
         distinct = list({id(shape): (shape, gap) for shape, gap in options if shape.kinds}.values())
