@@ -63,9 +63,9 @@ class Editor:
         assert change.text_document.version == self.versions[name]
         self.change(name, edited(self.texts[name], change.edits))
 
-    async def actions(self, name, words, only=None):
+    async def actions(self, name, words, only=None, trigger=None):
         at = self.position(name, words)
-        params = types.CodeActionParams(self.id(name), types.Range(at, at), types.CodeActionContext([], only))
+        params = types.CodeActionParams(self.id(name), types.Range(at, at), types.CodeActionContext([], only, trigger))
         return {action.title: action for action in await self.client.text_document_code_action_async(params)}
 
     async def execute(self, command):

@@ -33,6 +33,8 @@ def register(server: WirelintServer) -> None:
         support = features and features.code_action and features.code_action.resolve_support
         span, only = snapshot.columns.span(params.range), params.context.only
         sorts = [sort for sort, kind in _KINDS.items() if not only or any(_is_within(kind, each) for each in only)]
+        if params.context.trigger_kind == types.CodeActionTriggerKind.Automatic and not only:
+            sorts.remove("refactor")  # Every name would have a light bulb.
         listed = []
         for position, action in enumerate(_actions(snapshot, span, sorts)):
             shown = _shown(action, snapshot)

@@ -83,7 +83,7 @@ class Suggester:
         return now
 
     async def _is_confirmed(self, suggestion: Suggestion) -> bool:
-        text = f"{suggestion.proposal.repair.title}? ({suggestion.origin}). {suggestion.reason}"
+        text = f"{suggestion.proposal.repair.title}? ({suggestion.origin}) {suggestion.reason}"
         choices = [types.MessageActionItem(_APPLY), types.MessageActionItem("Discard")]
         params = types.ShowMessageRequestParams(types.MessageType.Info, self._server.as_text(text), choices)
         answer = await self._server.window_show_message_request_async(params)

@@ -73,6 +73,7 @@ def test_an_unclosed_template_is_completed_from_its_first_name():
     assert "search" in offered(text)
     assert "prompt: Tell me about ${search\n" in picked(text, "search")
     assert list(offered(text.replace("sea$0", "search.hits[0].$0"))) == ["title", "url", "snippet"]
+    assert list(offered(text.replace("sea$0", "extra.$0 and ${inputs.topic}"))) == ["count", "note"]
 
 
 def test_half_typed_json_is_completed():

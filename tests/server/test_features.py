@@ -111,3 +111,9 @@ async def test_a_file_that_is_no_workflow_gets_no_features(editor):
     editor.open("a.yaml", "services: {web: {image: nginx}}")
     assert await editor.client.text_document_completion_async(at(editor, "web", types.CompletionParams)) is None
     assert editor.statuses == [None]
+
+
+async def test_a_sound_name_has_no_light_bulb_but_can_be_refactored_on_request(editor):
+    editor.open("a.yaml", WORKFLOW)
+    assert "Suggest a name…" in await editor.actions("a.yaml", "report", trigger=types.CodeActionTriggerKind.Invoked)
+    assert await editor.actions("a.yaml", "report", trigger=types.CodeActionTriggerKind.Automatic) == {}

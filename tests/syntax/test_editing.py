@@ -156,3 +156,8 @@ def test_any_edit_of_any_layout_gives_the_value_asked_for_and_keeps_the_comments
         assert re.findall(r"note\d+\.", after) == re.findall(r"note\d+\.", text), f"{text}\n---\n{after}"
         assert "\r\n" not in text or "\n" not in after.replace("\r\n", "")
         assert language != "yaml" or yaml.safe_load(after) == expected
+
+
+@pytest.mark.parametrize("number", [1e22, -1e-7, 1.5e300])
+def test_a_number_is_one_in_yaml_1_1_too(number):
+    assert yaml.safe_load(edited("a: 1", lambda root: Replace(At(root, "a"), number))) == {"a": number}

@@ -43,7 +43,10 @@ def _summarise(facts: Facts) -> dict[str, Any]:
             "unchecked_nodes": sum(node.is_unchecked for node in nodes),
             "collisions": len(collisions),
         },
-        "nodes": [{"id": node.id, "type": node.type or None, "outputs": _outputs(node)} for node in nodes],
+        "nodes": [
+            {"id": node.id, "title": node.title or None, "type": node.type or None, "outputs": _outputs(node)}
+            for node in nodes
+        ],
         "collisions": [
             {
                 "key": spell(later.path) if later.name else None,
@@ -77,7 +80,7 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
         yield f"{summary['path']}: {summary['dialect']}, {totals}"
         yield ""
         for node in workflow["nodes"]:
-            yield node["id"] + (f" ({node['type']})" if node["type"] else "")
+            yield " ".join(filter(None, (node["id"], node["title"], node["type"] and f"({node['type']})")))
             for output in node["outputs"] or ():
                 moved = f" -> {output['key']}" if output["key"] not in (None, output["name"]) else ""
                 yield f"  {output['name']}{moved}: {output['type']}"

@@ -76,9 +76,11 @@ def _fillings(lead: str, rest: str, *, is_yaml: bool) -> Iterator[tuple[str, str
 
 def _closers(lead: str, rest: str) -> str:
     """For the braces and brackets that the line opens before the cursor and never closes."""
-    closers = ""
+    closers, in_string = "", re.split(r"""["']\s*[,}\]]|["']\s*$""", rest)[0]
     for opener in _OPENER.finditer(lead):
         closer = _CLOSERS[opener[0]]
-        if closer.strip() not in lead[opener.end() :] + re.split(r"""["']\s*[,}\]]|["']\s*$""", rest)[0]:
+        # A later template's braces are its own.
+        own = in_string if opener[0] == "(" else in_string.partition(opener[0])[0]
+        if closer.strip() not in lead[opener.end() :] + own:
             closers = closer + closers
     return closers

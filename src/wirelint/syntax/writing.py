@@ -38,7 +38,8 @@ class Style(NamedTuple):
     def scalar(self, value: Any, *, in_flow: bool, quote: str = "") -> str:
         """`quote` is the mark that the old value had."""
         if not isinstance(value, str):
-            return json.dumps(value)
+            # YAML 1.1, which many engines read, takes `1e+22` for text.
+            return re.sub(r"^(-?\d+)e", r"\1.0e", json.dumps(value))
         if quote == "'" and value.isprintable():
             return "'" + value.replace("'", "''") + "'"
         is_plain = not self.is_json and not quote and can_stand_plain(value, in_flow=in_flow)
