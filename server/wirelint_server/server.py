@@ -1,6 +1,7 @@
 """The protocol's methods."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -88,7 +89,13 @@ class WirelintServer(LanguageServer):
             self.workspace_diagnostic_refresh(None)
 
 
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """pygls logs every error reply with a traceback, as if it were a bug."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
 def create_server() -> WirelintServer:
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
     server = WirelintServer()
     documents, suggester = server.documents, suggesting.register(server)
     for features in actions, graph, ignoring, language, planning:

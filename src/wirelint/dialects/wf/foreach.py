@@ -7,7 +7,7 @@ from wirelint.model.findings import Fault
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
-LOOP, DONE, DONE_WITH_ERRORS = OUTCOMES = "loop", "done", "completed_with_errors"
+LOOP, DONE, _ = OUTCOMES = "loop", "done", "completed_with_errors"
 _DEFAULT_ACTIVE, _DEFAULT_OUTSTANDING = 4, 20
 
 
