@@ -1,7 +1,7 @@
 """How messages spell users' names, and how they find the name that was meant."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 6
@@ -51,6 +51,8 @@ def nearest(name: str, known: Iterable[str], *, strict: bool = False) -> str | N
 
     Be `strict` where a near miss is itself the finding, and not only a hint on one.
     """
+    if name.isdigit():
+        return None  # Numbers that look alike have nothing else in common.
     from rapidfuzz import process, utils
     from rapidfuzz.distance import OSA
 
@@ -62,11 +64,14 @@ def nearest(name: str, known: Iterable[str], *, strict: bool = False) -> str | N
     return match[0] if match else None
 
 
-def by_likeness(name: str, known: Iterable[str]) -> list[str]:
+def by_likeness(name: str, known: Sequence[str]) -> list[str]:
+    """Those that are not even half alike keep their order."""
     from rapidfuzz import fuzz, process, utils
 
-    matches = process.extract(name, list(known), scorer=fuzz.ratio, processor=utils.default_process, limit=None)
-    return [match[0] for match in matches]
+    alike = process.extract(
+        name, known, scorer=fuzz.ratio, processor=utils.default_process, limit=None, score_cutoff=50
+    )
+    return list(dict.fromkeys([*(match[0] for match in alike), *known]))
 
 
 class Advice(str):

@@ -152,3 +152,10 @@ def test_a_step_that_uses_maps_keeps_them_and_a_fresh_digest_passes(tmp_path):
     )
     assert after["in"] == {"state.lone": "a", "state.other": "b"}
     assert after["output"] == [{"source": "text", "target": "state.shared"}]
+
+
+def test_the_diff_of_a_map_comes_with_the_findings_that_it_would_bring(tmp_path):
+    write_files(tmp_path, {"a.yaml": "nodes: [{id: a, outputs: [x]}, {id: b, outputs: [y]}]"})
+    done = run("map", "a.yaml", "b", "--input", "v=nope.outputs.x", "--diff", cwd=tmp_path)
+    assert done.stdout.startswith("--- ")
+    assert "there is no node `nope`" in done.stderr

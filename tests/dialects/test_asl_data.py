@@ -259,3 +259,15 @@ def test_jayway_paths(path):
 )
 def test_broken_paths(path, mark):
     assert marks(chain(Read=read(path))) == [f"invalid-path: {mark}"]
+
+
+def test_a_slip_is_named_even_where_one_route_brings_unknown_data():
+    call = task(ResultSelector={"items": []}, ResultPath="$.check", Catch=catch("B", ResultPath="$.error"))
+    assert message(chain(A=call, B=read("$.check.itms"))).endswith(
+        "`A` succeeds, but `B` reads it; did you mean `items`?"
+    )
+
+
+def test_next_on_a_choice_is_one_finding():
+    machine = chain(A={"Type": "Choice", "Choices": [flip("B")], "Next": "C"}, B=step(End=True), C=step())
+    assert message(machine) == "a Choice has no `Next`; name the state that follows in `Default`"

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from dialects.asl_support import catch, chain, choice, each, given, jsonata, parallel, read, step, task
+from fixing import fixed, fixes
 from support import EXAMPLES, marks, message
 
 START = task(Output={"id": 1, "lines": [{"sku": "a"}]}, Assign={"user": {"name": "n"}})
@@ -117,3 +118,19 @@ def test_each_language_refuses_the_fields_of_the_other():
 def test_the_parser_is_imported_only_for_jsonata():
     code = "import sys, wirelint; wirelint.check(open(sys.argv[1]).read()); sys.exit('jsonata' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, EXAMPLES / "clean/order.asl.json"]).returncode == 0
+
+
+def test_a_forgotten_query_language_is_one_finding_whose_fix_leaves_none():
+    machine = chain(A=task(Arguments={"id": "{% $states.input.id %}"}), B=step(Output="{% $states.input.Payload %}"))
+    assert marks(machine) == ['schema-violation: "States"']
+    assert marks(fixed(machine, unsafe=True)) == []
+
+
+def test_a_catcher_does_not_see_what_its_state_would_have_assigned():
+    machine = jsonata(A=task(Assign={"rows": 1}, Catch=catch("B"), End=True), B=step(Output="{% $rows %}"))
+    assert message(machine).startswith("`rows` is written only when `A` succeeds, and `B` runs only when it fails")
+
+
+def test_the_fix_of_a_lost_variable_names_assign():
+    machine = jsonata(A=step(Assign={"v": 1}), B=task(Assign={"v": 2}), C=step(Output="{% $v %}"))
+    assert "Move the value of `A` to `A_v` in `Assign`" in fixes(machine)

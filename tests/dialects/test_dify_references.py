@@ -177,7 +177,6 @@ def test_messages_show_titles_and_tell_equal_ones_apart():
     nodes = {"s": start(), "171": llm(title="Draft"), "z": answer("{{#171.txt#}}")}
     assert message(app(nodes)) == "`Draft` has no field `txt`; did you mean `text`?"
     assert message(app({**nodes, "172": llm(title="Draft")})).startswith("`Draft (171)` has no field")
-    assert message(app({**nodes, "z": answer("{{#1710.text#}}")})).endswith("did you mean `171` for `Draft`?")
 
 
 def test_each_step_keeps_its_place():
@@ -306,3 +305,11 @@ def test_a_string_left_open_hides_the_nodes_that_it_swallows():
               four"
     """
     assert [mark.split(":")[0] for mark in marks(text)] == ["syntax-error"]
+
+
+def test_a_title_leads_to_its_id_and_a_number_to_no_other():
+    def reading(name):
+        return message(app({"100": start(), "101": llm(title="Draft"), "102": answer(f"{{{{#{name}.text#}}}}")}))
+
+    assert reading("Draft").endswith("did you mean `101` for `Draft`?")
+    assert "did you mean" not in reading("104")

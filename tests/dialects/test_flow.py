@@ -1,6 +1,6 @@
 import pytest
 
-from support import marks, message
+from support import findings, marks, message
 
 HIT = {"properties": {"title": {"type": "string"}, "rank": {"type": "integer"}}}
 CATALOG = {
@@ -223,3 +223,16 @@ def test_an_outdated_scatter_is_reported_once_and_analysed_as_if_mended():
               actions: [{id: inner, type: llm, params: {prompt: "${hit.titel}"}}]
         outputs: {result: "$.each.outputs.all[0].text"}
     """) == ["outdated-form: config", "unresolved-reference: titel"]
+
+
+def test_a_type_whose_inputs_are_left_out_may_read_the_store():
+    text = "nodes: [{id: a, outputs: [k]}, {id: m, type: post}, {id: b, outputs: [k]}]"
+    (unsaid,) = findings(text, catalogs={"nodes": {"post": {"outputs": []}}})
+    assert (unsaid.severity, any(fix.safe for fix in unsaid.fixes)) == ("warning", False)
+    (none,) = findings(text, catalogs={"nodes": {"post": {"inputs": [], "outputs": []}}})
+    assert (none.severity, none.fixes[0].safe) == ("error", True)
+
+
+def test_a_template_without_its_quotes_is_only_a_syntax_error():
+    text = "nodes:\n- {id: a, outputs: [x]}\n- id: b\n  inputs: {v: string}\n  params:\n    v: {{a.x}}\n"
+    assert [each.rule for each in findings(text)] == ["syntax-error"]

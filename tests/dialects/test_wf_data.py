@@ -62,6 +62,7 @@ def test_paths_are_toml_dotted_keys(text, names):
         ("input..topic", "invalid-path: input..topic"),
         ("input.' '", "invalid-path: ' '"),
         ("inputs.topic", "invalid-path: inputs"),
+        ("$.input.topic", "invalid-path: $."),
         ("input.words.0", "unresolved-reference: 0"),
         ("state.topic", "unresolved-reference: topic"),
         ("state.a", "unresolved-reference: a"),

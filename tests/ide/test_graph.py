@@ -272,6 +272,7 @@ def test_the_command_notes_what_mermaid_would_refuse():
         (["absent.yaml"], "cannot read"),
         (["a.flow.yaml", "-o", "./a.flow.yaml"], "the workflow itself"),
         (["a.flow.yaml", "-o", "absent/a.mmd"], "cannot write"),
+        (["a.flow.yaml", "-o", "a.png"], "would be no image"),
     ],
 )
 def test_the_command_refuses_with_a_reason(tmp_path, arguments, reason):

@@ -127,3 +127,26 @@ def test_an_illegal_or_taken_name_is_refused(name, words):
 def test_a_rename_that_could_miss_a_use_is_refused(text, words):
     with pytest.raises(EditRefusedError, match=words):
         renamed(text, "other")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "words"),
+    [
+        ("nodes: [{id: a$0, outputs: [x]}, {id: b, inputs: [v], params: {v: '${a.x}'}}]", "v", "means something else"),
+        (
+            """
+            QueryLanguage: JSONata
+            StartAt: A
+            States:
+              A: {Type: Pass, Assign: {ro$0ws: [1]}, Next: B}
+              B: {Type: Succeed, Output: "{% $count($rows) %}"}
+            """,
+            "count",
+            "hide the function",
+        ),
+    ],
+)
+def test_a_name_that_would_change_what_a_use_means_is_refused(text, name, words):
+    assert renamed(text, "other").count("other") == 2
+    with pytest.raises(EditRefusedError, match=words):
+        renamed(text, name)

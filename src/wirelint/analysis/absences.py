@@ -4,7 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from wirelint.analysis import access
-from wirelint.analysis.facts import Facts, Reading
+from wirelint.analysis.facts import Facts, Reading, Writing
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space
@@ -23,6 +23,7 @@ class Cause(Enum):
     LATER = "the write comes after the read"
     UNORDERED = "no route leads from the write to the read"
     OTHER_OUTCOME = "only the write on another edge of the node has it"
+    ON_FAILURE = "the writer runs first, but the read is reached only when it fails"
     INSIDE = "the write is private to a subflow"
 
 
@@ -89,7 +90,7 @@ def _explain(
     around = {facts.control_of(node) for node in facts.outwards(reader)}
     elsewhere = [each for each in elsewhere if facts.control_of(facts.writings[each].node) in around] or elsewhere
     write = next((each for each in elsewhere if facts.writings[each].node is not reader), elsewhere[0])
-    return Absence(_relation(facts.writings[write].node, reader, facts), position, holder, write)
+    return Absence(_relation(facts.writings[write], reader, facts), position, holder, write)
 
 
 def _is_an_error(writer: Node, facts: Facts) -> bool:
@@ -100,13 +101,15 @@ def _is_an_error(writer: Node, facts: Facts) -> bool:
     return not (control.graph.rules.tolerates_orphans and control.is_reliable) or writer in control.held_up
 
 
-def _relation(writer: Node, reader: Node, facts: Facts) -> Cause:
-    control = facts.control_of(writer)
+def _relation(writing: Writing, reader: Node, facts: Facts) -> Cause:
+    writer, control = writing.node, facts.control_of(writing.node)
     peer = next((node for node in facts.outwards(reader) if facts.control_of(node) is control), None)
     if peer is None:
         return Cause.INSIDE
     if peer is writer:
         return Cause.ITSELF
+    if control.precedes(writer, peer) and (writing.edge or any(edge.failure for edge in control.outgoing[writer])):
+        return Cause.OTHER_OUTCOME if writing.edge else Cause.ON_FAILURE
     return Cause.LATER if control.precedes(peer, writer) else Cause.UNORDERED
 
 

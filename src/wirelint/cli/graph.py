@@ -10,10 +10,14 @@ from wirelint.project.disk import SetupError
 
 # What Mermaid draws unless its `maxTextSize` is raised.
 _MERMAID_CHARACTERS = 50_000
+_IMAGES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 
 
 def run(arguments: Namespace) -> int:
-    report, output = Linter(arguments).lint(arguments.file).report, arguments.output
+    output = arguments.output
+    if output and output.lower().endswith(_IMAGES):
+        raise SetupError(f"{output} would be no image; name it .html for a page, or .mmd for Mermaid")
+    report = Linter(arguments).lint(arguments.file).report
     format_name = arguments.format or ("html" if output and output.lower().endswith((".html", ".htm")) else "mermaid")
     try:
         picture = picture_of(report, with_data=not arguments.no_data)

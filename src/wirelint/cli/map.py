@@ -29,13 +29,14 @@ def run(arguments: Namespace) -> int:
     except EditRefusedError as refusal:
         print(f"error: {printable(arguments.file)} was not changed: {refusal}", file=sys.stderr)
         return _REFUSED
+    known = {(finding.rule, finding.summary) for finding in original.report.findings}
+    new = render(after, [each for each in after.findings if (each.rule, each.summary) not in known], is_concise=False)
     if arguments.diff:
         sys.stdout.write(diff(original, after.source.text))
+        sys.stderr.write(new)
         return 0
     save(original, after.source.text)
-    known = {(finding.rule, finding.summary) for finding in original.report.findings}
-    new = [finding for finding in after.findings if (finding.rule, finding.summary) not in known]
     outcome = "Mapped" if after.source.text != original.report.source.text else "Nothing to change for"
     stream = sys.stderr if arguments.file == STDIN else sys.stdout
-    print(f"{render(after, new, is_concise=False)}{outcome} {printable(arguments.node)}.", file=stream)
+    print(f"{new}{outcome} {printable(arguments.node)}.", file=stream)
     return 0

@@ -55,6 +55,10 @@ class Notation:
         self.root: Object = at.value
         self.document = document
 
+    def field_of(self, write: Write) -> str:
+        """What the file calls the place that says where this value goes."""
+        return self.output_field
+
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         """The path alone, as it would stand in the place of `like`. Refuses what cannot be read there."""
         refuse("this cannot be read here")

@@ -76,8 +76,8 @@ def _moves(groups: list[Rivals], site: Site) -> Iterator[Repair]:
         yield moving(some, site)
     with suppress(EditRefusedError):
         changes, rewires, _ = move_writes(every, site)
-        title = f"Give each writer a key of its own in {site.notation.output_field}{_about_readers(rewires, site)}"
-        yield Repair(title, changes, in_bulk=False)
+        title = f"Give each writer a key of its own in {site.notation.field_of(groups[0][0])}"
+        yield Repair(title + _about_readers(rewires, site), changes, in_bulk=False)
 
 
 def _about_readers(rewires: bool, site: Site) -> str:
@@ -92,7 +92,7 @@ def moving(moves: Moves, site: Site) -> Repair:
     writers = {facts.writings[write].node: None for write in moves}
     whose = next(iter(writers)).label if len(writers) == 1 else count(len(writers), "node")
     title = f"Move the {'value' if len(moves) == 1 else 'values'} of {whose} to "
-    title += f"{quote_all(['.'.join(path) for path in moves.values()])} in {notation.output_field}"
+    title += f"{quote_all(['.'.join(path) for path in moves.values()])} in {notation.field_of(next(iter(moves)))}"
     title += _about_readers(rewires, site)
     usage = facts.derive(Usage)
     is_seen = any(usage.is_seen_unnamed(write) or _reaches_caller(write, site) for write in moves)

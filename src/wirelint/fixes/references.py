@@ -32,9 +32,10 @@ def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
     absence = site.facts.derive(find_absences)[ref]
     position, step, write = absence.position, ref.path[absence.position], absence.write
     names = list(absence.holder.fields.as_dict())[-NEAREST:] if isinstance(step, str) else []
+    titled = None if position else site.facts.workflow.id_titled(ref.space, str(step))
     if write and absence.cause is Cause.OVERWRITTEN:
         yield from _spare(write, site)
-    elif absence.cause is Cause.NOWHERE and (meant := nearest(str(step), names)):
+    elif absence.cause is Cause.NOWHERE and (meant := titled or nearest(str(step), names)):
         yield from _with_steps(ref, position, (meant,), site)
     elif absence.cause is Cause.WRONG_KIND and isinstance(step, str) and absence.holder.kinds & Kind.ARRAY and position:
         yield from _with_steps(ref, position - 1, (ref.path[position - 1], 0), site)
@@ -92,7 +93,7 @@ def _spare(write: Write, site: Site) -> list[Repair]:
     taken, is_error = site.facts.derive(names_in_use), edge and edge.failure
     path = (free_name("error", taken),) if is_error else free_path(write, node, taken)
     what = "error" if is_error else "result"
-    title = f"Put the {what} of {node.label} at {quote(spell(path))}, with {site.notation.output_field}"
+    title = f"Put the {what} of {node.label} at {quote(spell(path))}, with {site.notation.field_of(write)}"
     return attempt(title, lambda: move_writes({write: path}, site).changes)
 
 

@@ -63,8 +63,9 @@ def _question_title(finding: Finding, fixer: Fixer) -> str | None:
     site = fixer.site(origin.checked)
     if hole_behind(origin.fault, site):
         return "Suggest a mapping…"
-    can_move = rivals_behind(origin.fault, site.facts) and site.shared_repairs and any(site.shared_repairs.values())
-    return f"Suggest {site.notation.output_field.replace('`', '')}…" if can_move else None
+    groups = rivals_behind(origin.fault, site.facts)
+    can_move = groups and any(site.shared_repairs.values())
+    return f"Suggest {site.notation.field_of(groups[0][0]).replace('`', '')}…" if can_move else None
 
 
 def _refactorings(fixer: Fixer, offset: int) -> Iterator[Action]:

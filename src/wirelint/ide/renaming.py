@@ -61,7 +61,13 @@ def rename_at(report: Report, offset: int, name: str) -> list[Edit] | None:
     after = verified(report, edits)
     if added := Counter(each.rule for each in after.findings) - Counter(each.rule for each in report.findings):
         refuse(f"with that name, {next(each for each in after.findings if each.rule in added).message}")
+    if _count_references(after) != _count_references(report):
+        refuse(f"{quote(name)} already means something else where this is read; choose another name")
     return edits
+
+
+def _count_references(report: Report) -> int:
+    return sum(bool(ref.spans) for facts in report.facts for ref in facts.readings)
 
 
 def _renamed(occurrence: Occurrence, name: str, symbols: Symbols) -> Changes:

@@ -184,6 +184,11 @@ class Workflow:
     def titles(self) -> dict[str, str]:
         return {node.id: node.title for node in self.nodes() if node.title}
 
+    def id_titled(self, space: Space, title: str) -> str | None:
+        """For a path that begins with a node's title in place of its id."""
+        ids = [name for name, each in self.titles.items() if each == title] if space in self.titled_spaces else []
+        return ids[0] if len(ids) == 1 else None
+
     def spell(self, space: Space, path: Path) -> str:
         """A path as messages show it."""
         if space not in self.titled_spaces or not path or path[0] not in self.titles:

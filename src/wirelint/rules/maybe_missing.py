@@ -38,8 +38,10 @@ from collections.abc import Iterator
 from wirelint.analysis.absences import name_route
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
+from wirelint.model.paths import Step
+from wirelint.model.shapes import Shape
 from wirelint.rules.rule import Rule
-from wirelint.wording import quote
+from wirelint.wording import did_you_mean, nearest, quote
 
 
 def check(facts: Facts) -> Iterator[Fault]:
@@ -65,8 +67,17 @@ def check(facts: Facts) -> Iterator[Fault]:
             summary = f"{name} {'has not run' if is_record else 'is missing'} {route}"
             summary += f", but {facts.reader(reading.node)} reads it"
             related = ((edge.label_at or edge.at or edge.source.at, "this route lacks it"),)
-            advice = facts.workflow.conventions.gap_advice
+            advice = (
+                _misspelling(ref.path[position], reading.trail[position].shape) or facts.workflow.conventions.gap_advice
+            )
             yield Fault(RULE.name, at, summary, advice, ref.need.on_some_routes, related)
+
+
+def _misspelling(step: Step, holder: Shape) -> str | None:
+    """A name that no route lists is present only where the data is unknown, and may be a slip."""
+    is_unlisted = isinstance(step, str) and not holder.fields.get(step)
+    meant = is_unlisted and nearest(str(step), holder.fields.as_dict(), strict=True)
+    return did_you_mean(meant) if meant else None
 
 
 RULE = Rule("maybe-missing", "warning", __doc__, check)

@@ -93,6 +93,9 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         return summary, advice, write.note or f"{writer.label} replaces it here"
     if absence.cause is Cause.OTHER_OUTCOME and (edge := facts.writings[write].edge):
         return f"{name} exists only when {edge.when}", "read it on that route", note
+    if absence.cause is Cause.ON_FAILURE:
+        summary = f"{name} is written only when {writer.label} succeeds, and {reader.label} runs only when it fails"
+        return summary, f"give it a value before {writer.label}, or on the route of the failure", note
     if absence.cause is Cause.ITSELF:
         return f"{writer.label} reads its own result, before it has one", "read an earlier node instead", note
     if absence.cause is Cause.INSIDE:
@@ -106,6 +109,8 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         )
     if absence.cause is Cause.LATER:
         return f"{subject} runs after {reader.label}", f"run {writer.label} first, or read an earlier value", note
+    if writer in facts.dead:
+        return f"{subject} never runs", f"connect {writer.label}, or read something else", note
     advice = facts.control_of(writer).graph.rules.order_advice.format(earlier=writer.label, later=reader.label)
     return f"{subject} does not run before {reader.label}", advice, note
 
@@ -131,7 +136,8 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
         summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
         return summary, advice or suggest(name, known) or "it has none, so read something else"
     titles = facts.workflow.titles if ref.space in facts.workflow.titled_spaces else None
-    if not advice and (meant := nearest(name, known) or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
+    meant = facts.workflow.id_titled(ref.space, name) or nearest(name, known)
+    if not advice and (meant := meant or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
         advice = f"did you mean {quote_titled(meant, titles)}?"
     choices = f", or use {quote_all(known, 'or', titles)}" if known else ""
     return f"there is no {ref.space.noun} {quote(name)}", advice or f"{ref.space.supply}{choices}"

@@ -15,11 +15,12 @@ from wirelint.dialects.asl.state import State, forgetting
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.dialect import Context
 from wirelint.model.expressions import lookup
-from wirelint.model.findings import Fault
+from wirelint.model.findings import Fault, Repair
 from wirelint.model.operations import Touch
 from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, EMPTY_OBJECT, Shape
 from wirelint.model.workflow import DEFAULT, Graph, GraphRules, Loops, Node, Workflow
+from wirelint.syntax.changes import Put
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -46,6 +47,7 @@ class _Lowering:
         self._declared = context.catalog.of_format(DECLARED)
         self._faults: list[Fault] = []
         self._jsonpath = JsonPathMode(self._document, self._faults)
+        self._inherited: str | None = self._root.get("QueryLanguage") or self._forgotten_language()
         # Names and labels are unique across the whole machine.
         self._nodes: dict[str, Node] = {}
         self._labels: dict[str, At] = {}
@@ -64,6 +66,22 @@ class _Lowering:
             CHILD_CONTEXT: _UNKNOWN_CONTEXT,
         }
         return Workflow(graph, store, self._faults)
+
+    def _forgotten_language(self) -> str | None:
+        """A machine that is all JSONata and does not say so has one fault, and not one in each state."""
+        if "{%" not in self._document.text or self._document.is_torn(self._root):
+            return None
+        states = [raw for raw in self._root.get("States", {}).values() if raw.get("QueryLanguage") != "JSONata"]
+        keys = {key for raw in states for owner in (raw, *filter(None, raw.get("Choices", ()))) for key in owner}
+        if keys.isdisjoint(self._jsonpath.foreign_keys) or not keys.isdisjoint(
+            ("QueryLanguage", *self._jsonata.foreign_keys)
+        ):
+            return None
+        summary = "this machine is written in JSONata, but its language is JSONPath unless it says otherwise"
+        repairs = [Repair("Set `QueryLanguage` to JSONata", [Put(self._root, ("QueryLanguage",), "JSONata")])]
+        advice, at = 'set `"QueryLanguage": "JSONata"` beside `States`', At(self._root, "States", True)
+        self._faults.append(Fault("schema-violation", at, summary, advice, repairs=repairs))
+        return "JSONata"
 
     def _declared_shape(self, name: str) -> Shape | None:
         return self._declared[name].outputs if name in self._declared else None
@@ -107,7 +125,7 @@ class _Lowering:
 
     def _language(self, raw: Object) -> Language:
         """A nested state inherits the machine's language, not that of its Map or Parallel."""
-        own, inherited = raw.get("QueryLanguage"), self._root.get("QueryLanguage")
+        own, inherited = raw.get("QueryLanguage"), self._inherited
         if own == "JSONPath" and inherited == "JSONata":
             summary = "a state of a JSONata machine cannot go back to JSONPath"
             advice = "write the state in JSONata, or set the language on each state instead of on the machine"

@@ -29,6 +29,9 @@ class AslNotation(Notation):
     bare_name = re.compile(r"[^\W\d]\w*")
     has_brackets = True
 
+    def field_of(self, write: Write) -> str:
+        return "`Assign`" if write.space is VARIABLES else self.output_field
+
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         space, steps = location
         if _is_jsonata(like):
@@ -108,6 +111,8 @@ class AslNotation(Notation):
         return [Replace(at, "$" + self.dotted(path))]
 
     def rename_write(self, node: Node, write: Write, position: int, name: str) -> Changes:
+        if write.space is VARIABLES and re.search(rf"\${re.escape(name)}\s*\(", self.document.text):
+            refuse(f"it would hide the function {quote(f'${name}')}, which this file calls; choose another name")
         path = parse_path(write.at.value) if write.space is DOCUMENT else None
         if not isinstance(path, JsonPath):
             return super().rename_write(node, write, position, name)

@@ -178,7 +178,8 @@ class State:
         """Adds the edge for `Next` or `End`."""
         raw, scope, node = self.raw, self.scope, self.node
         if "Next" in raw:
-            scope.route(node, raw, "Next", DEFAULT)
+            edge = scope.route(node, raw, "Next", DEFAULT)
+            edge.occasion = f"{node.label} succeeds" if "Catch" in raw else ""
         elif raw.get("End"):
             scope.builder.link(node, scope.graph.end)
         else:

@@ -14,6 +14,8 @@ def lower_value(at: At, document: Document, lower_text: Callable[[str, At], Expr
     if isinstance(value, str):
         return Known(ANY, at) if value == OPAQUE else lower_text(value, at)
     if isinstance(value, dict):
+        if not value and document.is_torn(value):  # It may be a template that lacks its quotes.
+            return Known(ANY, at)
         return Record(lower_entries(value, document, lower_text), at, document.is_torn(value))
     if isinstance(value, list):
         if document.is_torn(value):

@@ -8,6 +8,7 @@ from wirelint.catalog.interfaces import Interface
 from wirelint.dialects.common.records import NODES, own_inputs_write, record_write
 from wirelint.dialects.common.shared_store import (
     MAPPING_KEYS,
+    SHARED,
     Mappings,
     Publisher,
     feed_from_store,
@@ -22,7 +23,7 @@ from wirelint.dialects.flow.references import References
 from wirelint.dialects.flow.scatter import SCATTER_TYPE, Scatter
 from wirelint.model.expressions import Expect, Expression, Known, Record, lookup
 from wirelint.model.findings import Fault
-from wirelint.model.operations import Bind, Write
+from wirelint.model.operations import Bind, Touch, Write
 from wirelint.model.paths import Space
 from wirelint.model.shapes import OBJECT, Shape, record_of
 from wirelint.model.workflow import Node
@@ -55,6 +56,8 @@ class NodeLowering:
         )
         node.operations += [*own_inputs_write(node, inputs, references.made), arguments, record_write(node, inputs)]
         if self.is_shared:
+            if interface.inputs is None and interface.outputs and "outputs" not in raw:
+                node.operations.append(Touch(SHARED, reads=True, writes=False))  # Its catalog leaves that unsaid.
             places = {name: at for name, (at, _) in (declared or {}).items()}
             publisher = Publisher(self._faults, record=(NODES, (node.id, "outputs")), declared_at=places)
             node.operations += publisher.writes(node, interface, mappings)

@@ -123,6 +123,8 @@ def _unexpected(text: str, position: int) -> PathError:
     if not rest or rest[0] == ".":
         return PathError((0, len(text)), "a name is missing from this path", "write names with one dot between them")
     span = position, len(text)
+    if text.startswith("$."):
+        return PathError((0, 2), "a path here is no JSONPath", "remove the `$.`")
     if rest[0] == "[":
         return PathError(span, "a path cannot index an array", "pass the whole array, or loop over it with `foreach`")
     return PathError(span, f"{quote(rest)} is not a name", "put a name with such characters in double quotes")
