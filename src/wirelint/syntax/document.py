@@ -103,7 +103,7 @@ class Document:
             start, end = key_start, key_end
         if at.part:
             return span_within(self.text, start, end, at.key if at.is_key else at.value, at.part)
-        first_line_end = line_end(self.text, start)
+        first_line_end = line_end(self.text, start, end)
         if start < end <= first_line_end:
             return start, end
         if key_start < key_end:

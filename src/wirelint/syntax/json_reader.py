@@ -6,7 +6,15 @@ from functools import partial
 from typing import Any, NoReturn
 
 from wirelint.syntax.document import Container, Document, Layout, Object, Problem, Slot, Source, duplicate_key
-from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP, LimitExceededError, enforce_limits
+from wirelint.syntax.limits import (
+    MAX_DEPTH,
+    MAX_PROBLEMS,
+    MAX_VALUES,
+    TOO_DEEP,
+    TOO_MANY,
+    LimitExceededError,
+    enforce_limits,
+)
 from wirelint.syntax.lines import line_end, skip
 
 BLANKS = re.compile(r"[ \t\r\n]*")
@@ -17,6 +25,10 @@ _EXTENSION = re.compile(
     rf"""(?:[^"'/,]++|"(?:[^"\\\r\n]++|\\.)*+"?|'[^'"\r\n]*+'?|(?<=\w:)//|/(?![/*])
         |,(?!(?:\s++|{_COMMENT})*+[\]}}]))*+({_COMMENT}|,)?""",
     re.VERBOSE,
+)
+# Each member follows a comma or an opening bracket. This stops counting at the limit, and builds nothing.
+_TOO_MANY_MEMBERS = re.compile(
+    rf"""(?:(?:[^"/,\[{{]++|"(?:[^"\\\r\n]++|\\.)*+"?|{_COMMENT}|/|.\s*+[\]}}])*+.){{{MAX_VALUES + 1}}}+""", re.DOTALL
 )
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)|\\.")
@@ -40,6 +52,8 @@ class Decoder(json.JSONDecoder):
 
 
 def read_json(text: str, *, allow_comments: bool) -> Source:
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES and _TOO_MANY_MEMBERS.match(text):
+        raise LimitExceededError(TOO_MANY)
     strict = _without_lone_surrogates(text)
     problems: list[Problem] = []
     try:
@@ -63,7 +77,7 @@ def read_json(text: str, *, allow_comments: bool) -> Source:
         raise LimitExceededError(TOO_DEEP) from None
     if document is None:
         return Source(text, [], problems)
-    if strict.count("[") + strict.count("{") > MAX_DEPTH or strict.count(",") > 100_000:
+    if strict.count("[") + strict.count("{") > MAX_DEPTH:
         enforce_limits(document.root)
     return Source(text, [document], problems)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, Container, Document, Layout, Problem, duplicate_key
 from wirelint.syntax.json_reader import BLANKS, Decoder, repeated_keys, scan_layout
-from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP, LimitExceededError
+from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, MAX_SLIPS, TOO_BROKEN, TOO_DEEP, LimitExceededError
 from wirelint.syntax.lines import line_end, skip
 
 _CLOSER_OF = {"{": "}", "[": "]"}
@@ -15,7 +15,7 @@ _SINGLE_QUOTED = re.compile(r"'([^'\\\r\n]*)'")
 _SCALAR = re.compile(r"(?:true|false|null|-?(?:0|[1-9]\d{0,999})(?:\.\d+)?(?:[eE][-+]?\d+)?)(?![\w.+-])")
 _PLACEHOLDER = re.compile(r"\$\{[^{}\s]+\}")
 _BARE_KEY = re.compile(r"[\w$-]+(?=[ \t]*:)")
-_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[^\s",:{}\[\]]+|.?', re.DOTALL)
+_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"?|[^\s",:{}\[\]]+|.?', re.DOTALL)
 _KEY_AHEAD = re.compile(rf"{_STRING.pattern}\s*:")
 _INDENTED = re.compile(r"(?:^|[\r\n])([ \t]*)(?=[^ \t\r\n])")
 _OPENER = re.compile(r"[{\[]")
@@ -201,13 +201,12 @@ class _Reading:
 
     def _skip_member(self, start: int, indent: int) -> int:
         """To the next comma or bracket on this line; else past the line and all that is indented under it."""
-        offset, stop, depth = start, line_end(self.text, start), 0
-        while offset < stop:
-            char = self.text[offset]
-            if not depth and char in ",]}" and offset > start:
-                return offset
+        stop, depth = start, 0
+        while (char := self.text[stop : stop + 1]) not in ("", "\r", "\n"):
+            if not depth and char in ",]}" and stop > start:
+                return stop
             depth += (char in "{[") - (char in "]}")
-            offset = skip(_TOKEN, self.text, offset)
+            stop = skip(_TOKEN, self.text, stop)
         if self.trust_indentation:
             for line in _INDENTED.finditer(self.text, stop):
                 if len(line[1]) <= indent:
@@ -230,6 +229,8 @@ class _Reading:
     def _report(self, start: int, summary: str, advice: str, end: int | None = None) -> None:
         """One slip upsets what follows it, so keep quiet until the next line and the next sound member."""
         self.slips += 1
+        if self.slips > MAX_SLIPS:
+            raise LimitExceededError(TOO_BROKEN)
         if not self._recovering and start > self._quiet_until and len(self.problems) < MAX_PROBLEMS:
             span = start, end or skip(_TOKEN, self.text, start)
             self.problems.append(Problem("syntax-error", span, summary, advice))

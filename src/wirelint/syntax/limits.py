@@ -7,9 +7,14 @@ MAX_DEPTH = 200
 MAX_VALUES = 1_000_000
 # Past this many, more syntax errors tell the reader nothing and each costs time.
 MAX_PROBLEMS = 50
+# Values with no commas between them are not counted beforehand, so recovery has a limit of its own.
+MAX_SLIPS = 100_000
+# For each parser of paths. It holds a large workflow's, and bounds what a day's typing adds to the server.
+MAX_CACHED_PATHS = 16_384
 
 TOO_LARGE = f"the file is larger than {MAX_BYTES // 2**20} MB"
 TOO_DEEP = f"the document is nested more than {MAX_DEPTH} levels deep"
+TOO_BROKEN = f"the text breaks the syntax of JSON in more than {MAX_SLIPS:,} places"
 TOO_MANY = f"the document holds more than {MAX_VALUES:,} values, with its aliases expanded"
 
 
@@ -17,10 +22,9 @@ class LimitExceededError(Exception):
     """Its text says which limit."""
 
 
-def enforce_limits(root: Any) -> None:
-    """Count level by level, so that an alias bomb is refused before it is expanded."""
+def enforce_limits(root: Any, values: int = 0) -> int:
+    """Count on from `values`, level by level, so that an alias bomb is refused before it is expanded."""
     level = [root] if type(root) in (dict, list) else []
-    values = 0
     for _ in range(MAX_DEPTH):
         values += sum(map(len, level))
         if values > MAX_VALUES:
@@ -32,5 +36,5 @@ def enforce_limits(root: Any) -> None:
             if type(child) is dict or type(child) is list
         ]
         if not level:
-            return
+            return values
     raise LimitExceededError(TOO_DEEP)

@@ -1,6 +1,7 @@
 """Offsets to lines and columns."""
 
 import re
+import sys
 from bisect import bisect_right
 from itertools import accumulate, count
 from operator import add
@@ -45,8 +46,10 @@ def line_start(text: str, offset: int) -> int:
     return text.rfind("\r", after_feed, offset) + 1 or after_feed
 
 
-def line_end(text: str, offset: int) -> int:
-    return skip(_REST_OF_LINE, text, offset)
+def line_end(text: str, offset: int, limit: int = sys.maxsize) -> int:
+    """A limit spares a pass over the rest of a minified file."""
+    match = _REST_OF_LINE.match(text, offset, limit)
+    return match.end() if match else offset
 
 
 def indentation(text: str, offset: int) -> str:

@@ -74,7 +74,7 @@ class _Builder:
         self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
         self.torn: list[Container] = []
-        self.values = 0
+        self.values = self.expanded_values = 0
 
     def build(self) -> Source:
         parser = CParser(self.parsed_text)
@@ -231,7 +231,7 @@ class _Builder:
 
     def _finish(self, holder: list[Any]) -> Document:
         if self.anchors:
-            enforce_limits(holder[0])
+            self.expanded_values = enforce_limits(holder[0], self.expanded_values)
         document = Document(self.text, holder, self.layouts)
         document.is_yaml, document.shared_spans = True, self.shared_spans
         for container in self.torn:

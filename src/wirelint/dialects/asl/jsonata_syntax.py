@@ -11,6 +11,7 @@ from jsonata.parser import Parser
 
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
+from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import printable, quote
 
 _ADDED_BY_AWS = ("partition", "range", "hash", "random", "uuid", "parse")
@@ -52,7 +53,7 @@ def functions() -> frozenset[str]:
     return frozenset((*Jsonata.static_frame.bindings, *_ADDED_BY_AWS)) - {_REMOVED_BY_AWS}
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=MAX_CACHED_PATHS)
 def summarise(text: str) -> Summary | PathError | None:
     """None if it is nested too deeply to follow."""
     try:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
+from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import quote
 
 _ROOT = re.compile(r"\$(?:\$|([^\W\d]\w*))?")
@@ -38,7 +39,7 @@ class JsonPath(NamedTuple):
     reads_more: bool
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=MAX_CACHED_PATHS)
 def parse_path(text: str) -> JsonPath | PathError:
     text = text.rstrip()
     if not (root := _ROOT.match(text)):

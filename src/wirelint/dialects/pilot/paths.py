@@ -6,6 +6,7 @@ from functools import lru_cache
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.model.shapes import INTEGER, UNKNOWN_FIELD, Field, Kind, Shape
 from wirelint.syntax.document import Span
+from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import quote
 
 _ROOT = re.compile(r"[\w$-]+(?: [\w$-]+)*")
@@ -26,7 +27,7 @@ class ExactKey(str):
     __slots__ = ()
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=MAX_CACHED_PATHS)
 def parse_path(text: str) -> ParsedPath | PathError:
     if operator := _OPERATOR.search(_QUOTED_KEY.sub(lambda key: "_" * len(key[0]), text)):
         summary = "a reference has no operators, defaults or filters, so this is read as part of a key"
@@ -61,6 +62,6 @@ def retry(shape: Shape, step: Step) -> Field | None:
     return next((field for name, field in fields if _folded(name) == wanted and not field.is_doubted), None)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=MAX_CACHED_PATHS)
 def _folded(key: str) -> str:
     return _SEPARATORS.sub("", key).lower()
