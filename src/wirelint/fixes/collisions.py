@@ -37,7 +37,7 @@ def find_rivals(facts: Facts) -> dict[Write, Rivals]:
 
 def rivals_behind(fault: Fault, facts: Facts) -> list[Rivals]:
     """One for each key that the finding is about, where the keys are known."""
-    group: list[Collision] = fault.cause if isinstance(fault.cause, list) else []
+    group: list[Collision] = fault.cause if fault.rule == "output-collision" and isinstance(fault.cause, list) else []
     return [
         facts.derive(find_rivals)[each.later]
         for each in group

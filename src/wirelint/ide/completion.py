@@ -126,7 +126,7 @@ class _Completer:
         """What to write at the cursor to read a place, and how many characters before the cursor that replaces."""
         notation, name = self._checked.notation, str(location.path[-1]) if location.path else ""
         text = Site(self._checked).spelt(location, ref)
-        if isinstance(ref, ListedRef):
+        if isinstance(ref, ListedRef) and isinstance(ref.at.value, list):
             # Each name is an item, and a root such as `sys` may be one too.
             index, names = ref.step_at(position).key, (text or "").split(".")
             return (
@@ -136,7 +136,7 @@ class _Completer:
                 if position
                 else None
             )
-        if ref.is_by_name:
+        if ref.is_by_name or isinstance(ref, ListedRef):
             return (name, 0) if location.space is ref.space else None
         typed = self._document.text[self._inner_start(notation.extent(ref)) : self._probe.offset]
         if text and text.startswith(typed):

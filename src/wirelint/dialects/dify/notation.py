@@ -64,9 +64,9 @@ class DifyNotation(EdgeListNotation):
 
     def map_input(self, node: Node, name: str, source: str) -> Changes:
         """The inputs of a code or a template node are its `variables`."""
-        data = self.body_of(node).value.get("data", {})
         if node.type not in ("code", "template-transform"):
             refuse("only code and template nodes have named inputs; edit the reference itself")
+        data = self.body_of(node).value["data"]
         selector = source.removeprefix("{{#").removesuffix("#}}").split(".")
         named = [each for each in objects(data, "variables.*") if each.get("variable") == name]
         if len(named) > 1:

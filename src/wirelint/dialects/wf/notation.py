@@ -80,6 +80,8 @@ class WfNotation(Notation):
     def _bindings(self, node: Node, *, is_input: bool) -> BindingList:
         if node is self.workflow.graph.end and is_input:
             return BindingList(self.root, bindings.WORKFLOW_OUTPUT, self.document)
+        if node is self.workflow.graph.end:
+            refuse("the end has no outputs; the workflow's outputs are its inputs")
         raw: Any = node.at.value if self._is_draft else node.at.parent
         kinds = raw if self._is_draft else [raw.get("type")]
         if "use" in kinds or "node" in kinds:

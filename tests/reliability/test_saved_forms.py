@@ -1,0 +1,53 @@
+"""A faulty sample of each dialect, saved as people and Windows tools save it."""
+
+import json
+
+import pytest
+import yaml
+
+from support import EXAMPLES
+from wirelint import check
+from wirelint.cli.main import main
+
+# A name in each example, and a slip in it.
+TYPOS = {
+    "digest.flow.yaml": ("hit.title", "hit.titel"),
+    "order.asl.json": ('"$.orderId"', '"$.orderID"'),
+    "release-notes.pflow.json": ("log.commits", "log.comits"),
+    "research.akd.json": ("].snippet", "].snipet"),
+    "review.wf.json": ('"input.files"', '"input.file"'),
+    "support.dify.yml": ("1007.output#", "1007.outptu#"),
+    "tickets.pilot.json": ("input.channel", "input.chanel"),
+}
+CATALOG = EXAMPLES / "wirelint.catalog.yaml"
+
+
+def rewritten(text, name, **layout):
+    value = yaml.safe_load(text)
+    return json.dumps(value, **layout) if name.endswith(".json") else yaml.safe_dump(value, default_flow_style=True)
+
+
+FORMS = {
+    "notepad": lambda text, _: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "powershell": lambda text, _: text.replace("\n", "\r\n").encode("utf-16"),
+    "old mac": lambda text, _: text.replace("\n", "\r").encode(),
+    "mixed line ends": lambda text, _: text.replace("\n", "\r\n", 7).encode(),
+    "loose ends": lambda text, _: ("\n\n" + text.replace("\n", "  \n").rstrip()).encode(),
+    "minified": lambda text, name: rewritten(text, name, separators=(",", ":")).encode(),
+    "sorted, with tabs": lambda text, name: rewritten(text, name, indent="\t", sort_keys=True).encode(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", TYPOS)
+def test_the_findings_and_the_fix_are_the_same(tmp_path, name, form):
+    clean = (EXAMPLES / "clean" / name).read_text(encoding="utf-8")
+    faulty, path = clean.replace(*TYPOS[name]), tmp_path / name
+    path.write_bytes(FORMS[form](faulty, name))
+    plain, saved = (
+        sorted(each.message for each in check(content, path=path, catalogs=CATALOG))
+        for content in (faulty, path.read_bytes())
+    )
+    assert saved == plain != []
+    assert main(["check", str(path), "--catalog", str(CATALOG), "--fix", "--unsafe-fixes"]) == 0
+    assert path.read_bytes() == FORMS[form](clean, name)
