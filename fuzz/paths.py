@@ -26,7 +26,8 @@ _HOSTS = {
         {"id": "b", "type": "conditional", "condition": TEXT, "then_steps": []}]}""",
     "dify": """{"kind": "app", "app": {"mode": "advanced-chat"}, "workflow": {"graph": {
         "edges": [{"source": "a", "target": "b"}],
-        "nodes": [{"id": "a", "data": {"type": "start"}}, {"id": "b", "data": {"type": "answer", "answer": TEXT}}]}}}""",
+        "nodes": [{"id": "a", "data": {"type": "start"}},
+            {"id": "b", "data": {"type": "answer", "answer": TEXT}}]}}}""",
 }
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from support import EXAMPLES
+from support import EXAMPLES, underlined
 from wirelint import check
 from wirelint.cli.main import main
 
@@ -51,3 +51,24 @@ def test_the_findings_and_the_fix_are_the_same(tmp_path, name, form):
     assert saved == plain != []
     assert main(["check", str(path), "--catalog", str(CATALOG), "--fix", "--unsafe-fixes"]) == 0
     assert path.read_bytes() == FORMS[form](clean, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause", "marked"),
+    [
+        ("a.json", '```json\n{"nodes": []}\n```\n', "Markdown code fence", "```json"),
+        ("a.yaml", "```yaml\nnodes: []\n```\n", "Markdown code fence", "```yaml"),
+        ("a.json", '{\n<<<<<<< HEAD\n  "nodes": []\n}', "merge conflict", "<<<<<<<"),
+        ("a.yaml", "name: a\n<<<<<<< HEAD\nnodes: []\n", "merge conflict", "<<<<<<<"),
+        ("a.yaml", "name:\xa0a\nnodes: []\n", "no-break", "\xa0"),
+        ("a.json", '{\n\xa0\xa0"nodes": []\n}', "no-break", "\xa0\xa0"),
+        ("a.json", '{\n  "name": \u201ca\u201d,\n  "nodes": []\n}', "curly quote", "\u201c"),
+        ("a.json", '{\n  "name": "a:\xa0\u201cb\u201d"\n  "nodes": []\n}', "comma is missing", '"'),
+        ("a.json", '{"limit": -Infinity, "nodes": []}', "JSON has no `-Infinity`", "-Infinity"),
+        ("a.json", "\n", "file is empty", ""),
+    ],
+)
+def test_what_pasting_leaves_is_named(name, text, cause, marked):
+    first = next(each for each in check(text, path=name) if each.rule == "syntax-error")
+    assert cause in first.message
+    assert underlined(text, first) == marked

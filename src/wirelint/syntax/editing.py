@@ -8,7 +8,7 @@ from typing import Any
 from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
 from wirelint.syntax.lines import indentation
-from wirelint.syntax.members import Members, content_span, is_bracketed
+from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted
 from wirelint.wording import quote
@@ -47,6 +47,7 @@ class _Editor:
             case Replace(at):
                 slot = self._document.slot(at)
                 self._refuse_shared(*(slot[:2] if at.is_key else slot[2:]))
+                self._refuse_unusual(change)
                 parts = self._replaced.setdefault(at.identity, {})
                 if parts.setdefault(at.part, change).value != change.value:
                     raise EditRefusedError(_SAME_TEXT)
@@ -99,6 +100,15 @@ class _Editor:
         if is_alias or any(start < last and first < end for first, last in self._document.shared_spans):
             raise EditRefusedError("a YAML anchor shares this text with other places; edit it by hand, or write it out")
 
+    def _refuse_unusual(self, change: Replace) -> None:
+        at, slot = change.at, self._document.slot(change.at)
+        if isinstance(at.parent, dict):
+            refuse_odd_key(self._document, slot)
+        properties = [] if at.is_key else self._text[slot[2] : self._span(at)[0]].split()
+        harmless = ("!!str",) if isinstance(change.value, str) else ()
+        if tag := next((each for each in properties if each.startswith("!") and each not in harmless), None):
+            raise EditRefusedError(f"this value has the tag {quote(tag)}, which would change the new one; edit it by hand")
+
     def _span(self, at: At) -> Span:
         slot = self._document.slot(at)
         return content_span(self._text, *(slot[:2] if at.is_key else slot[2:]))
@@ -116,12 +126,14 @@ class _Editor:
             written = style.bracketed(value, indentation(text, start))
         else:
             written = style.inline(value)
+        written += " " * text.startswith("#", end)  # Only after a quote or a bracket does a comment need no space.
         key_start, key_end = self._document.slot(at)[:2]
         if not at.is_key and key_start < key_end and text[key_end:start].split() == [":"] and not style.is_json:
             # A block list may stand at its key's own indentation, where nothing else can.
             is_below = start == end or text.startswith("-", start)
             return Edit(key_end, end, f": {written}") if is_below else Edit(start, end, written)
-        return Edit(start, end, written)
+        # An empty value stands right after its dash or its anchor.
+        return Edit(start, end, " " * (start == end) + written)
 
     def _parts(self, changes: list[Replace]) -> list[Edit]:
         """In place where the string's quoting can hold the new parts, and else in new quotes."""

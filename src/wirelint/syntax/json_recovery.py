@@ -13,6 +13,7 @@ _CLOSER_OF = {"{": "}", "[": "]"}
 _STRING = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"')
 _SINGLE_QUOTED = re.compile(r"'([^'\\\r\n]*)'")
 _SCALAR = re.compile(r"(?:true|false|null|-?(?:0|[1-9]\d{0,999})(?:\.\d+)?(?:[eE][-+]?\d+)?)(?![\w.+-])")
+_NOT_FINITE = re.compile(r"(?:NaN|-?Infinity)\b")
 _PLACEHOLDER = re.compile(r"\$\{[^{}\s]+\}")
 _BARE_KEY = re.compile(r"[\w$-]+(?=[ \t]*:)")
 _TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"?|[^\s",:{}\[\]]+|.?', re.DOTALL)
@@ -61,7 +62,9 @@ class _Reading:
     def _read_root(self) -> None:
         start = skip(BLANKS, self.text, 0)
         opener = _OPENER.search(self.text)
-        if not opener or opener.start() > start:
+        if start == len(self.text):
+            self._report(start, "this file is empty", "write a JSON document in it")
+        elif not opener or opener.start() > start:
             self._report(start, "expected `{` or `[` to start the document", "remove what stands before it, or add it")
         if opener:
             start = opener.start()
@@ -87,6 +90,8 @@ class _Reading:
         if match := _PLACEHOLDER.match(self.text, start):
             self.problems.append(Problem("syntax-error", match.span(), UNQUOTED_PLACEHOLDER, "put it in double quotes"))
             return OPAQUE, match.end()
+        if match := _NOT_FINITE.match(self.text, start):
+            raise self._unreadable(start, f"JSON has no `{match[0]}`", "write a finite number, or `null`")
         if self.text.startswith('"', start):
             raise self._unreadable(start, "this string is not closed", 'end it with `"` on this line')
         advice = "write a string in double quotes, a number, `true`, `false`, `null`, an object or an array"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from wirelint.syntax.changes import Edit, EditRefusedError
@@ -12,6 +13,8 @@ from wirelint.syntax.lines import indentation, line_end, line_start, skip
 # Anchors and tags, which stand before a value and stay when it changes.
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:\s+|#[^\r\n]*)*)*")
 _COMMENT = re.compile(r"(?:#|//)[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_COLON = re.compile(r"[ \t]*:")
+_BETWEEN_MEMBERS = re.compile(rf"(?:[\s,:-]|[&!]\S*|{_COMMENT.pattern})*+", re.DOTALL)
 _TRAILING_COMMA = re.compile(r"[ \t]*,")
 _TRAILING_COMMENT = re.compile(r"(?:[ \t]*(?:(?:#|//)[^\r\n]*|/\*.*?\*/))*(?=[ \t]*[\r\n])")
 # A block scalar that keeps its trailing blank lines.
@@ -31,7 +34,14 @@ def span_of(document: Document, container: Container) -> Span:
 
 
 def is_bracketed(document: Document, container: Container) -> bool:
-    return document.text[span_of(document, container)[0]] in "{["
+    return document.text.startswith(("{", "["), span_of(document, container)[0])
+
+
+def refuse_odd_key(document: Document, slot: Slot) -> None:
+    """YAML has other ways to write an entry, which hardly any workflow uses."""
+    text, (start, end, _, _) = document.text, slot
+    if document.is_yaml and (start == end or text[start] in "&!|>" or not _COLON.match(text, end)):
+        raise EditRefusedError("a key here is not written as `key: value`; edit it by hand")
 
 
 class Members:
@@ -46,9 +56,16 @@ class Members:
         self._container = container
         self._style = document.style
         # Those that a YAML merge brought in stand elsewhere.
-        self._slots = {key: slot for key, slot in document.layout(container).items() if slot[0] >= self.start}
+        merged = document.merged_keys.get(id(container), ())
+        own = (member for member in document.layout(container).items() if member[0] not in merged)
+        # A repeated key has the rank of its first entry, and the slot of its last.
+        self._slots = dict(sorted(own, key=itemgetter(1)))
 
     def edits(self) -> list[Edit]:
+        if self.removed and id(self._container) in self._document.merged_keys:
+            raise EditRefusedError("this mapping takes keys from an anchor, with `<<`; edit it by hand")
+        for slot in self._slots.values() if isinstance(self._container, dict) and self._document.is_yaml else ():
+            refuse_odd_key(self._document, slot)
         if is_bracketed(self._document, self._container):
             return [*self._add_in_brackets(), *self._remove_in_brackets()]
         around = self._document.enclosing(self._container)
@@ -175,12 +192,22 @@ class Members:
 
     def _comments(self, start: int, end: int) -> list[str]:
         """Those in a stretch that is to go. They are kept, since only their author knows what they are about."""
+        self._refuse_strays(start, end)
         comments, done = [], start
         if _COMMENT.search(self._text, start, end):
             for first, last in sorted([*self._scalars(self._container, start, end), (end, end)]):
                 comments += _COMMENT.findall(self._text, done, first)
                 done = max(done, last)
         return comments
+
+    def _refuse_strays(self, start: int, end: int) -> None:
+        """An unreadable member has no slot, and would go unseen with its neighbour."""
+        for first, _, _, last in (*self._slots.values(), (end, end, end, end)):
+            if start <= first <= end and not _BETWEEN_MEMBERS.fullmatch(self._text, start, first):
+                raise EditRefusedError("the text beside this has a fault of its own; mend that first")
+            if last >= end:
+                return
+            start = max(start, last)
 
     def _scalars(self, container: Container, start: int, end: int) -> Iterator[Span]:
         for key, (key_start, key_end, value_start, value_end) in self._document.layout(container).items():

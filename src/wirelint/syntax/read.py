@@ -7,6 +7,7 @@ from typing import Literal
 from wirelint.syntax.document import Problem, Source
 from wirelint.syntax.json_reader import read_json
 from wirelint.syntax.limits import MAX_BYTES, TOO_LARGE, LimitExceededError
+from wirelint.syntax.pasting import with_its_cause
 
 Language = Literal["json", "jsonc", "yaml"]
 LANGUAGES: dict[str, Language] = {"json": "json", "jsonc": "jsonc", "yaml": "yaml", "yml": "yaml"}
@@ -36,9 +37,10 @@ def read(content: str | bytes, language: Language | None = None) -> Source:
         summary = "this is not a text file: it holds NUL bytes"
         return Source("", [], [Problem("syntax-error", (0, 0), summary, "save it as UTF-8 text")])
     try:
-        return _parse(text, language or ("json" if _LOOKS_LIKE_JSON.match(text) else "yaml"))
+        source = _parse(text, language or ("json" if _LOOKS_LIKE_JSON.match(text) else "yaml"))
     except LimitExceededError as error:
         return _refused(str(error))
+    return source._replace(problems=[with_its_cause(problem, text) for problem in source.problems])
 
 
 def _parse(text: str, language: Language) -> Source:

@@ -73,6 +73,7 @@ class _Builder:
         self.anchors: dict[str, tuple[Any, Span]] = {}
         self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
+        self.merged_keys: dict[int, set[str]] = {}
         self.torn: list[Container] = []
         self.values = self.expanded_values = 0
 
@@ -223,6 +224,7 @@ class _Builder:
                     )
                 continue
             self.values += 2 * len(source)
+            self.merged_keys.setdefault(id(container), set()).update(source.keys() - container.keys())
             if any(each is source for each in self.torn):
                 self.torn.append(container)
             for key, value in source.items():
@@ -233,7 +235,7 @@ class _Builder:
         if self.anchors:
             self.expanded_values = enforce_limits(holder[0], self.expanded_values)
         document = Document(self.text, holder, self.layouts)
-        document.is_yaml, document.shared_spans = True, self.shared_spans
+        document.is_yaml, document.shared_spans, document.merged_keys = True, self.shared_spans, self.merged_keys
         for container in self.torn:
             document.tear(container)
         for patch in self.patches:
