@@ -23,21 +23,25 @@ _UNREADABLE = ("syntax-error", "duplicate-key", "limit-exceeded", "internal-erro
 def verified(report: Report, edits: list[Edit], mended: Iterable[Finding] = ()) -> Report:
     """The report on the edited text. Refuses if one of `mended` remains, or a new error has appeared."""
     after = lint_again(report, apply_edits(report.source.text, edits))
-    shift = _Shift(edits)
+    shift, mended = _Shift(edits), set(mended)
     remaining = {(each.rule, each.summary, after.span_of(each)[0]) for each in after.findings}
     for finding in mended:
         if (finding.rule, finding.summary, shift(report.span_of(finding)[0])) in remaining:
             raise EditRefusedError("this would not mend the finding; edit it by hand")
-    if errors := _new_errors(report, after, shift):
+    if errors := _new_errors(report, after, shift, mended):
         raise EditRefusedError(f"this would bring up an error on line {errors[0].start.line}: {errors[0].message}")
     return after
 
 
-def _new_errors(before: Report, after: Report, shift: "_Shift") -> list[Finding]:
-    """An old error is known by its words, or by its place if the edit changed a name in them."""
+def _new_errors(before: Report, after: Report, shift: "_Shift", mended: set[Finding]) -> list[Finding]:
+    """An old error is known by its words, or by its place if the edit changed a name in them.
+
+    In the place of one that the edit was to mend, another is new.
+    """
     old = [each for each in before.findings if each.severity == "error"]
     words = Counter((each.rule, each.summary) for each in old)
-    places = {(each.rule, shift(start)) for each in old if not shift.touches(start := before.span_of(each)[0])}
+    starts = ((each, before.span_of(each)[0]) for each in old)
+    places = {(each.rule, shift(start)) for each, start in starts if each not in mended or not shift.touches(start)}
     errors = []
     for finding in after.findings:
         if finding.severity == "error" and (finding.rule, after.span_of(finding)[0]) not in places:

@@ -18,7 +18,7 @@ def trail_to(document: Document, offset: int) -> list[At]:
         trail.append(At(container, key, key_start < key_end and offset <= key_end))
         if trail[-1].is_key:
             break
-        container = _member(container, key)
+        container = member_of(container, key)
     return trail
 
 
@@ -28,7 +28,7 @@ def scalars_within(document: Document, span: Span) -> Iterator[At]:
     for container in pending:
         for key, slot in document.layout(container).items():
             if slot[0] <= span[1] and span[0] <= slot[3]:
-                member = _member(container, key)
+                member = member_of(container, key)
                 yield from (At(container, key, True), At(container, key)) if slot[0] < slot[1] else [At(container, key)]
                 # An alias is shown where its anchor stands.
                 pending += [member] if isinstance(member, dict | list) and document.text[slot[2]] != "*" else []
@@ -43,6 +43,6 @@ def touches(span: tuple[int, ...], offset: int) -> bool:
     return span[0] <= offset <= span[1]
 
 
-def _member(container: Any, key: Any) -> Any:
+def member_of(container: Any, key: Any) -> Any:
     """None if it was set aside as ill-typed."""
     return container.get(key) if isinstance(container, dict) else container[key]

@@ -1,10 +1,13 @@
 """Renaming a node, a key, a variable or an output, at every use."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.fixes.applying import verified
 from wirelint.fixes.moves import follow_moves
+from wirelint.ide.places import member_of
 from wirelint.ide.symbols import Occurrence, Sort, Symbol, Symbols, occurrence_at
 from wirelint.model.workflow import Node
 from wirelint.report import Report
@@ -20,10 +23,27 @@ def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) ->
         and not symbols.checked.facts.workflow.is_whole
     ):
         refuse("part of the file cannot be read, and may hold a use of this name; mend the syntax first")
+    if (offset := next(_unread_mentions(symbols, symbol, report), None)) is not None:
+        line = report.lines.locate(offset)[0] + 1
+        refuse(f"line {line} may use this name, in a part that has an error; mend that first")
     if not any(each.is_definition for each in symbols.of(symbol)):
         if symbol.sort is Sort.OUTPUT:
             refuse("this output is declared by its node's type; rename it there")
         refuse("the file does not choose this name; spell it out first")
+
+
+def _unread_mentions(symbols: Symbols, symbol: Symbol, report: Report) -> Iterator[int]:
+    """Where the name stands as a word in a part that breaks the schema, and so may not have been followed."""
+    document = symbols.checked.document
+    origins = (report.origin_of(each) for each in report.findings if each.rule == "schema-violation")
+    faulty = [origin.fault.at for origin in origins if origin and origin.document is document]
+    word = re.compile(rf"(?<![\w-]){re.escape(symbol.name)}(?![\w-])")
+    known = [document.span(each.at) for each in symbols.of(symbol) if each.at] if faulty else []
+    for at in faulty:
+        value = member_of(at.parent, at.key)
+        if value is None or document.is_torn(value):
+            offsets = (found.start() for found in word.finditer(document.text, *document.slot(at)[2:]))
+            yield from (offset for offset in offsets if not any(start <= offset < end for start, end in known))
 
 
 def objection(symbols: Symbols, symbol: Symbol, name: str) -> str | None:

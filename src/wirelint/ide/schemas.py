@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from wirelint.ide.places import member_of
 from wirelint.report import Checked
 from wirelint.syntax.document import At, Object
 from wirelint.validation.schemas import load_schema
@@ -45,7 +46,7 @@ def _schemas_at(checked: Checked, trail: list[At]) -> list[Object]:
     dialect = checked.dialect.name
     schemas = list(_expanded(load_schema(dialect), top.value, dialect))
     for at in trail[start + 1 :]:
-        value = at.parent.get(at.key) if isinstance(at.parent, dict) else at.value
+        value = member_of(at.parent, at.key)
         members = (_member(schema, at.key) for schema in schemas)
         schemas = [schema for member in members for schema in _expanded(member, value, dialect)]
     return schemas

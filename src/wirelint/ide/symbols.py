@@ -62,6 +62,7 @@ class Symbols:
             self._written.update(Location(write.space, write.path[:length]) for length in range(len(write.path) + 1))
             if write.copy and writing.node is facts.workflow.graph.start:
                 self._twins[Location(*write.copy)] = Location(write.space, write.path)
+                self._written.add(Location(*write.copy))
         # In a space that is replaced whole, one path means other things at other times.
         self._replaced = {write.space for write in facts.writings if not write.path}
 

@@ -92,7 +92,6 @@ class Document:
         self.shared_spans: set[Span] = set()
         # For each mapping that has a `<<`, by id, the keys that this brought in.
         self.merged_keys: dict[int, set[str]] = {}
-        self.set_aside_places: list[At] = []
         self._layouts = layouts
         self._scan = scan
         self._walked: dict[int, tuple[Container, Any]] = {id(self.root): (holder, 0)}
@@ -142,7 +141,6 @@ class Document:
     def set_aside(self, at: At) -> None:
         """Drop an ill-typed member, so that dialects can trust the types of what remains."""
         self.tear(at.parent)
-        self.set_aside_places.append(at)
         if isinstance(at.parent, dict):
             at.parent.pop(at.key, None)
         else:

@@ -107,7 +107,9 @@ class _Editor:
         properties = [] if at.is_key else self._text[slot[2] : self._span(at)[0]].split()
         harmless = ("!!str",) if isinstance(change.value, str) else ()
         if tag := next((each for each in properties if each.startswith("!") and each not in harmless), None):
-            raise EditRefusedError(f"this value has the tag {quote(tag)}, which would change the new one; edit it by hand")
+            raise EditRefusedError(
+                f"this value has the tag {quote(tag)}, which would change the new one; edit it by hand"
+            )
 
     def _span(self, at: At) -> Span:
         slot = self._document.slot(at)

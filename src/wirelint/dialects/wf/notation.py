@@ -116,6 +116,8 @@ class WfNotation(Notation):
     def key_mentions(self, location: Location) -> list[At]:
         space, (*outer, name) = location
         schema: Any = self.root.get("state_schema" if space is STATE else "input_schema") or {}
+        if not outer and isinstance(old_fields := schema.get("fields"), dict) and name in old_fields:
+            return [At(old_fields, name, True)]
         for step in outer:
             schema = (schema.get("properties") or {}).get(step) or {}
         properties, required = schema.get("properties") or {}, schema.get("required") or []
