@@ -5,7 +5,7 @@ import pytest
 import dify_apps as dify
 import pilot_steps as pilot
 from large_workflows import chain
-from support import as_text, at_cursor, report_of
+from support import as_text, at_cursor, marks, report_of
 from wirelint.fixes.mapping import map_node
 from wirelint.ide.actions import actions_at
 from wirelint.ide.completion import complete
@@ -43,6 +43,8 @@ def test_an_unusual_layout_is_edited(before, change, after):
         ("a: !Ref Queue\n", lambda root: Put(root, ("a",), "b"), "`!Ref`"),
         ("? a\n: 1\nb: 2\n", lambda root: Remove(At(root, "a")), "`key: value`"),
         ("&x a: 1\n", lambda root: Put(root, ("b",), 2), "`key: value`"),
+        ("a: 1\nb: 2\n", lambda root: Replace(At(root, "a", True), "b"), "already"),
+        ("ax: 1\nbx: 2\n", lambda root: Replace(At(root, "ax", True).within(0, 1), "b"), "already"),
         ("{a}", lambda root: Put(root, ("a",), 2), "`key: value`"),
         ('{"a": 1, "b": oops, "c": 3}', lambda root: Remove(At(root, "a")), "a fault of its own"),
         ("a: 1\nb: 'oops\nc: 3\n", lambda root: Remove(At(root, "a")), "a fault of its own"),
@@ -62,6 +64,14 @@ def test_what_the_end_cannot_take_is_refused(workflow, inputs, outputs):
         map_node(report_of(workflow), "END", inputs, outputs)
 
 
+@pytest.mark.parametrize(
+    ("dialect", "workflow"),
+    [("flow", {"nodes": 1, "steps": [{"id": "a", "outputs": [{}]}]}), ("pilot", {"pilot_steps": 1, "steps": [1]})],
+)
+def test_the_spelling_behind_an_ill_typed_one_is_not_trusted(dialect, workflow):
+    assert marks(workflow, dialect=dialect) == ["schema-violation: 1"]
+
+
 def test_actions_are_listed_on_an_orphan():
     workflow = chain("flow", 3)
     workflow["nodes"].append({"id": "lone$0ly", "outputs": []})
@@ -74,6 +84,11 @@ def test_a_structured_wf_path_is_completed_without_its_root():
     workflow["nodes"][2]["input"][0]["path"] = {"root": "state", "parts": ["ste$0"]}
     texts = {item.edit.text for item in complete(*at_cursor(workflow))}
     assert {"step0", "step1"} <= texts <= {"step0", "step1", "step2"}
+
+
+def test_a_completion_holds_the_cursor_inside_a_tag():
+    report, offset = at_cursor("nodes:\n- id: a\n  type: !$0web-search\n")
+    assert {item.edit.start <= offset <= item.edit.end for item in complete(report, offset)} == {True}
 
 
 def renamed(workflow, name):

@@ -1,10 +1,9 @@
 """From offsets in the text to places in a document."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from wirelint.report import Checked, Report
-from wirelint.syntax.document import At, Document, Span
+from wirelint.syntax.document import At, Document, Span, member_of
 
 
 def trail_to(document: Document, offset: int) -> list[At]:
@@ -41,8 +40,3 @@ def workflows_at(report: Report, offset: int) -> list[Checked]:
 
 def touches(span: tuple[int, ...], offset: int) -> bool:
     return span[0] <= offset <= span[1]
-
-
-def member_of(container: Any, key: Any) -> Any:
-    """None if it was set aside as ill-typed."""
-    return container.get(key) if isinstance(container, dict) else container[key]

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.fixes.applying import verified
 from wirelint.fixes.moves import follow_moves
-from wirelint.ide.places import member_of
 from wirelint.ide.symbols import Occurrence, Sort, Symbol, Symbols, occurrence_at
 from wirelint.model.workflow import Node
 from wirelint.report import Report
 from wirelint.syntax.changes import Edit, Replace
-from wirelint.syntax.document import Span
+from wirelint.syntax.document import Span, member_of
 from wirelint.syntax.editing import edits_for
 from wirelint.wording import quote
 

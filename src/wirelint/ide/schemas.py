@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from wirelint.ide.places import member_of
 from wirelint.report import Checked
-from wirelint.syntax.document import At, Object
+from wirelint.syntax.document import At, Object, member_of
 from wirelint.validation.schemas import load_schema
 
 

@@ -63,6 +63,11 @@ class At:
         return At(self.parent, self.key, self.is_key, (base + start, base + end))
 
 
+def member_of(container: Any, key: Any) -> Any:
+    """None if it was set aside as ill-typed."""
+    return container.get(key) if isinstance(container, dict) else container[key]
+
+
 class Problem(NamedTuple):
     """Something wrong with the text itself."""
 
@@ -92,6 +97,7 @@ class Document:
         self.shared_spans: set[Span] = set()
         # For each mapping that has a `<<`, by id, the keys that this brought in.
         self.merged_keys: dict[int, set[str]] = {}
+        self.keys_set_aside = 0
         self._layouts = layouts
         self._scan = scan
         self._walked: dict[int, tuple[Container, Any]] = {id(self.root): (holder, 0)}
@@ -142,6 +148,7 @@ class Document:
         """Drop an ill-typed member, so that dialects can trust the types of what remains."""
         self.tear(at.parent)
         if isinstance(at.parent, dict):
+            self.keys_set_aside += at.key in at.parent
             at.parent.pop(at.key, None)
         else:
             at.parent[at.key] = None

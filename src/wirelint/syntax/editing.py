@@ -111,6 +111,12 @@ class _Editor:
                 f"this value has the tag {quote(tag)}, which would change the new one; edit it by hand"
             )
 
+    def _refuse_repeated_key(self, at: At, new: Any) -> None:
+        if at.is_key and isinstance(at.parent, dict) and new in self._document.layout(at.parent):
+            members = self._members.get(id(at.parent))
+            if At(at.parent, new, True).identity not in self._replaced and not (members and new in members.removed):
+                raise EditRefusedError(f"there is a key {quote(new)} here already; merge the two by hand")
+
     def _span(self, at: At) -> Span:
         slot = self._document.slot(at)
         return content_span(self._text, *(slot[:2] if at.is_key else slot[2:]))
@@ -119,6 +125,7 @@ class _Editor:
         return any(is_bracketed(self._document, each) for each in self._document.enclosing(at.parent))
 
     def _whole(self, at: At, value: Any) -> Edit:
+        self._refuse_repeated_key(at, value)
         text, style = self._text, self._document.style
         start, end = self._span(at)
         if not isinstance(value, dict | list):
@@ -143,6 +150,7 @@ class _Editor:
         old = at.key if at.is_key else at.value
         parts = in_order(Edit(*change.at.part, change.value) for change in changes if change.at.part)
         new = apply_edits(old, parts)
+        self._refuse_repeated_key(at, new)
         start, end = self._span(at)
         mark = self._text[start]
         spans = [exact_span(self._text, start, end, old, part[:2]) for part in parts]

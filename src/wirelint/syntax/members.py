@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from wirelint.syntax.changes import Edit, EditRefusedError
-from wirelint.syntax.document import Container, Document, Slot, Span
+from wirelint.syntax.document import Container, Document, Slot, Span, member_of
 from wirelint.syntax.lines import indentation, line_end, line_start, skip
 
 # Anchors and tags, which stand before a value and stay when it changes.
@@ -78,7 +78,7 @@ class Members:
     def _is_inline(self) -> bool:
         """Whether the last member that is a container stands on one line, as a new one then will."""
         for key, (_, _, start, end) in reversed(self._slots.items()):
-            member = self._container[key] if isinstance(self._container, list) else self._container.get(key)
+            member = member_of(self._container, key)
             if member and isinstance(member, dict | list):
                 return self._text[start] in "{[" and end <= line_end(self._text, start)
         return False
@@ -212,7 +212,7 @@ class Members:
     def _scalars(self, container: Container, start: int, end: int) -> Iterator[Span]:
         for key, (key_start, key_end, value_start, value_end) in self._document.layout(container).items():
             if start <= key_start < end:
-                member = container[key] if isinstance(container, list) else container.get(key)
+                member = member_of(container, key)
                 yield key_start, key_end
                 if isinstance(member, dict | list):
                     yield from self._scalars(member, value_start, value_end)
