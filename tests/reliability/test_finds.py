@@ -5,7 +5,8 @@ import pytest
 import dify_apps as dify
 import pilot_steps as pilot
 from large_workflows import chain
-from support import as_text, at_cursor, marks, report_of
+from mangling import try_completion
+from support import as_text, at_cursor, marks, message, report_of
 from wirelint.fixes.mapping import map_node
 from wirelint.ide.actions import actions_at
 from wirelint.ide.completion import complete
@@ -72,6 +73,14 @@ def test_the_spelling_behind_an_ill_typed_one_is_not_trusted(dialect, workflow):
     assert marks(workflow, dialect=dialect) == ["schema-violation: 1"]
 
 
+def test_a_long_run_of_blanks_in_open_braces_is_no_hang():
+    text = "{{a" + " " * 1_000_000
+    assert marks({"nodes": [{"id": "a", "outputs": [], "params": {"p": text}}]}) == []
+    assert pilot.check(pilot.post(text)) == ["invalid-path: {{a"]
+    state = {"Type": "Succeed", "InputPath": text.replace("{{a", "$.a[") + "x]"}
+    assert "does not parse" in message({"StartAt": "a", "States": {"a": state}})
+
+
 def test_actions_are_listed_on_an_orphan():
     workflow = chain("flow", 3)
     workflow["nodes"].append({"id": "lone$0ly", "outputs": []})
@@ -86,9 +95,11 @@ def test_a_structured_wf_path_is_completed_without_its_root():
     assert {"step0", "step1"} <= texts <= {"step0", "step1", "step2"}
 
 
-def test_a_completion_holds_the_cursor_inside_a_tag():
-    report, offset = at_cursor("nodes:\n- id: a\n  type: !$0web-search\n")
-    assert {item.edit.start <= offset <= item.edit.end for item in complete(report, offset)} == {True}
+@pytest.mark.parametrize("typed", ["!$0web-search", "web\n    sea$0rch"])
+def test_a_completed_type_holds_the_cursor_and_stays_on_its_line(typed):
+    report, offset = at_cursor(f"nodes:\n- id: a\n  type: {typed}\n")
+    assert complete(report, offset)
+    try_completion(report, offset)
 
 
 def renamed(workflow, name):

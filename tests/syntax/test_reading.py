@@ -83,7 +83,7 @@ def test_each_document_is_checked_with_positions_in_the_file():
         ('{"nodes": [{"id": "a", /* why */ "outputs": []}]}', "no comments"),
         ('{"nodes": [{"id": \'a\', "outputs": []}]}', "double quotes"),
         ('{"nodes": [{"id": "a", outputs: []}]}', "double quotes"),
-        ('{"nodes": [{"id": "a", "outputs": [], "n": NaN}]}', "expected a value"),
+        ('{"nodes": [{"id": "a", "outputs": [], "n": NaN}]}', "JSON has no `NaN`"),
         ('{"nodes": [{"id": "a", "outputs": [], "name": "C:\\dir"}]}', "bad escape"),
         ('{"nodes": [{"id": "a", "outputs": []}]} extra', "after the document ends"),
         ('{"nodes": [{"id": "a", "outputs": []', "is not closed"),

@@ -244,7 +244,7 @@ class _Completer:
         word = probe.word
         if (start, end) == (probe.offset, probe.offset + probe.length):
             written = self._document.style.scalar(name, in_flow=True)
-        elif sort is Sort.TYPE:
+        elif sort is Sort.TYPE and end <= line_end(text, start):
             first, last = start + len(mark) - len(probe.quote), probe.real_offset(end - len(mark))
             word = min(first, word[0]), max(last, word[1])
         return Completion(name, sort, Edit(*word, probe.quote + written + probe.quote), detail, description)

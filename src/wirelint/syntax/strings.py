@@ -5,53 +5,67 @@ token of the text, in JSON and in all five of YAML's scalar styles.
 """
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
 
 from wirelint.syntax.lines import line_end, skip
 
 _BLANKS = " \t\r\n"
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
 _ESCAPED_BLANK = re.compile(r"\\(?:[ntr \t\r\n]|(?:x|u00|U000000)(?:20|0[9aAdD]))")
+# An escape, which is one character, or else the group: a run of characters that stand for themselves.
 _DOUBLE_QUOTED = re.compile(
-    r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\(?:x..|u....|U........|.)|[^ \t\r\n]",
+    r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\(?:x..|u....|U........|.)|([^\\ \t\r\n]+|\\)",
     re.DOTALL,
 )
-_SINGLE_QUOTED = re.compile(r"''|[^ \t\r\n]")
-_UNQUOTED = re.compile(r"[^ \t\r\n]")
+_SINGLE_QUOTED = re.compile(r"''|([^' \t\r\n]+|')")
+_UNQUOTED = re.compile(r"([^ \t\r\n]+)")
 
 
 def span_within(text: str, start: int, end: int, value: object, part: tuple[int, int]) -> tuple[int, int]:
     """Where `value[part]` stands in `text[start:end]`; the whole scalar if it is written elsewhere."""
     if not isinstance(value, str) or text.startswith("*", start):
         return start, end
-    tokens = _visible_tokens(text, start, end)
+    tokens = _tokens_of(text[start:end])
     first, last = _count_visible(value[: part[0]]), _count_visible(value[: part[1]])
-    if len(tokens) != _count_visible(value) or not tokens:
+    if tokens.count != _count_visible(value) or not tokens.count:
         return start, end
-    if first >= last:
-        return tokens[min(first, len(tokens) - 1)]
-    return tokens[first][0], tokens[last - 1][1]
+    first = min(first, tokens.count - 1)
+    return start + tokens.span(first)[0], start + tokens.span(max(first, last - 1))[1]
 
 
 def exact_span(text: str, start: int, end: int, value: str, part: tuple[int, int]) -> tuple[int, int] | None:
     """The text that can be replaced to change `value[part]` and nothing else, if there is such text."""
     inner = value[part[0] : part[1]]
-    is_exact = (
-        inner and inner == inner.strip(_BLANKS) and len(_visible_tokens(text, start, end)) == _count_visible(value)
-    )
+    is_exact = inner and inner == inner.strip(_BLANKS) and _tokens_of(text[start:end]).count == _count_visible(value)
     return span_within(text, start, end, value, part) if is_exact else None
 
 
-def _visible_tokens(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    start = skip(_PROPERTIES, text, start)
-    style = text[start : start + 1]
-    if style == '"':
-        matches = _DOUBLE_QUOTED.finditer(text, start + 1, end - 1)
-        return [match.span() for match in matches if not _ESCAPED_BLANK.fullmatch(match[0])]
-    if style == "'":
-        return [match.span() for match in _SINGLE_QUOTED.finditer(text, start + 1, end - 1)]
-    if style in ("|", ">"):
-        start = line_end(text, start)
-    return [match.span() for match in _UNQUOTED.finditer(text, start, end)]
+class _Tokens:
+    """The visible characters of a written scalar, kept in runs, since a string may be megabytes long."""
+
+    def __init__(self, written: str) -> None:
+        start, end = skip(_PROPERTIES, written, 0), len(written)
+        style = written[start : start + 1]
+        if style in ('"', "'"):
+            matches = (_DOUBLE_QUOTED if style == '"' else _SINGLE_QUOTED).finditer(written, start + 1, end - 1)
+        else:
+            matches = _UNQUOTED.finditer(written, line_end(written, start) if style in ("|", ">") else start)
+        self.count = 0
+        # For each run: how many characters come before it, where it starts, and how long its first is written.
+        self._runs: list[tuple[int, int, int]] = []
+        for match in matches:
+            if match[1] or not _ESCAPED_BLANK.fullmatch(match[0]):
+                self._runs.append((self.count, match.start(), 1 if match[1] else len(match[0])))
+                self.count += len(match[1]) if match[1] else 1
+
+    def span(self, position: int) -> tuple[int, int]:
+        before, start, width = self._runs[bisect_right(self._runs, position, key=lambda run: run[0]) - 1]
+        return start + position - before, start + position - before + width
+
+
+# One string often has many findings or hints, which are asked for one after another.
+_tokens_of = lru_cache(maxsize=1)(_Tokens)
 
 
 def _count_visible(text: str) -> int:

@@ -17,8 +17,8 @@ _STEP = re.compile(
     rf"""\.(?P<star>\*)(?=[.\[]|\Z)
        | \.(?P<name>{_NAME})
        | (?P<descent>\.)(?=\.[^.])
-       | \.?\[\s*(?: (?P<index>{_INTEGER}) | (?P<quoted>{_QUOTED}) | (?P<names>{_QUOTED}(?:\s*,\s*{_QUOTED})+)
-                   | (?P<every>\*|{_INTEGER}(?:\s*,\s*{_INTEGER})+|(?:{_INTEGER})?(?:\s*:\s*(?:{_INTEGER})?){{1,2}})
+       | \.?\[\s*+(?: (?P<index>{_INTEGER}) | (?P<quoted>{_QUOTED}) | (?P<names>{_QUOTED}(?:\s*,\s*{_QUOTED})+)
+                   | (?P<every>\*|{_INTEGER}(?:\s*,\s*{_INTEGER})+|(?:{_INTEGER})?(?:\s*:\s*+(?:{_INTEGER})?){{1,2}})
                    )\s*\]
        | \.?\[\s*(?P<code>\?\s*\(|\(|\$)""",
     re.VERBOSE | re.DOTALL,

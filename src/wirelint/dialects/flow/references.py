@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
+from wirelint.dialects.common.braces import IN_BRACES
 from wirelint.dialects.common.jsonpath import parse_jsonpath, parse_rootless
 from wirelint.dialects.common.records import NODES
 from wirelint.dialects.common.shared_store import SHARED
@@ -16,7 +17,7 @@ from wirelint.syntax.document import At
 INPUTS = Space("workflow input", supply="declare it under `inputs`")
 
 # `${{ … }}` is GitHub's, and `$${…}` the usual escape.
-_BRACES = re.compile(r"(?<!\$)(?:\$\{\s*([^{}]*?)\s*\}|(?<!\{)\{\{\s*([^{}]*?)\s*\}\})")
+_BRACES = re.compile(rf"(?<!\$)(?:\$\{{{IN_BRACES}\}}|(?<!\{{)\{{\{{{IN_BRACES}\}}\}})")
 
 
 class References:

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from wirelint.dialects.common.braces import IN_BRACES
 from wirelint.dialects.common.values import lower_value
 from wirelint.dialects.pilot.paths import parse_path
 from wirelint.dialects.pilot.scope import DOUBTED, STEPS, Scope
@@ -14,7 +15,7 @@ from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.wording import quote
 
-REFERENCE = re.compile(r"\{\{\s*+([^{}]*?)\s*+\}\}")
+REFERENCE = re.compile(rf"\{{\{{{IN_BRACES}\}}\}}")
 _BLOCK = re.compile(r"\{\{\s*+(?:[#/^]\w[^{}]*+|else\s*+)\}\}")
 _UNCLOSED = re.compile(r"\{\{\s*+[A-Za-z_][\w.\[\]*-]*+(?![^{}]*+\}\})")
 _ARITHMETIC = re.compile(r"\s*(?:[-/,.]\s*)|")
