@@ -76,7 +76,7 @@ def try_fixes(report, chance):
         assert_apart(report, proposal.edits)
         after = lint_again(report, apply_edits(report.source.text, proposal.edits))
         assert_sound(after)
-        assert report.problems or not after.problems, proposal.repair.title
+        assert report.problems or not after.source.problems, proposal.repair.title
         with suppress(EditRefusedError):
             verified(report, proposal.edits, [proposal.finding])
     fixed = fix_all(report, unsafe=True)

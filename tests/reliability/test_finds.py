@@ -10,6 +10,7 @@ from support import as_text, at_cursor, marks, message, report_of
 from wirelint.fixes.mapping import map_node
 from wirelint.ide.actions import actions_at
 from wirelint.ide.completion import complete
+from wirelint.ide.navigation import uses
 from wirelint.ide.renaming import rename_at
 from wirelint.syntax.changes import EditRefusedError, Put, Remove, Replace, apply_edits
 from wirelint.syntax.document import At
@@ -100,6 +101,12 @@ def test_a_completed_type_holds_the_cursor_and_stays_on_its_line(typed):
     report, offset = at_cursor(f"nodes:\n- id: a\n  type: {typed}\n")
     assert complete(report, offset)
     try_completion(report, offset)
+
+
+def test_uses_are_found_beside_a_faulty_schema():
+    workflow = chain("wf", 3) | {"state_schema": {"properties": "none", "required": 1}}
+    workflow["nodes"][1]["input"][0]["path"] = "state.st$0ep0"
+    assert len(uses(*at_cursor(workflow))) == 2
 
 
 def renamed(workflow, name):

@@ -38,6 +38,11 @@ def test_too_many_json_values_are_refused_whether_or_not_the_text_is_sound(membe
     assert (finding.rule, "1,000,000 values" in finding.message) == ("limit-exceeded", True)
 
 
+def test_yaml_without_aliases_has_the_same_limit():
+    (problem,) = read("- 0\n" * (MAX_VALUES + 1), "yaml").problems
+    assert (problem.rule, "1,000,000 values" in problem.summary) == ("limit-exceeded", True)
+
+
 def test_only_values_count_towards_the_limit():
     source = read("[" + '",[{",' * (MAX_VALUES - 2) + "[ ], {} /* ,[{ */]", "jsonc")
     assert (source.problems, len(source.documents[0].root)) == ([], MAX_VALUES)

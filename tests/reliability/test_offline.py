@@ -71,7 +71,7 @@ def test_no_command_fetches_a_schema(tmp_path, listener):
     found = json.loads(run("check", "--output-format", "json", cwd=tmp_path).stdout)
     assert {each["path"] for each in found if each["rule"] == "unresolved-reference"} == workflows.keys()
     assert "internal-error" not in {each["rule"] for each in found}
-    for command in ["inspect", "a.wf.json"], ["check", "--fix", "--unsafe-fixes"]:
+    for command in ["inspect", "a.wf.json"], ["graph", "a.flow.json"], ["check", "--fix", "--unsafe-fixes"]:
         assert run(*command, cwd=tmp_path).stdout
     assert callers == []
 

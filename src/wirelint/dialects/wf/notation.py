@@ -13,7 +13,7 @@ from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
 from wirelint.dialects.wf.state import State
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
-from wirelint.model.paths import Location, Path
+from wirelint.model.paths import Location, Path, Step
 from wirelint.model.shapes import Shape, type_name
 from wirelint.model.workflow import DEFAULT, Edge, Node
 from wirelint.syntax.changes import Append, Put, Remove, Replace
@@ -21,6 +21,12 @@ from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
 _ROOTS = {INPUT: "input", STATE: "state", CONTEXT: "context", RESULT: "local"}
+
+
+def _part(schema: Object, key: Step, empty: Any) -> Any:
+    """A faulty schema stays in the document, and may hold anything."""
+    part = schema.get(str(key))
+    return part if type(part) is type(empty) else empty
 
 
 class WfNotation(Notation):
@@ -115,12 +121,12 @@ class WfNotation(Notation):
 
     def key_mentions(self, location: Location) -> list[At]:
         space, (*outer, name) = location
-        schema: Any = self.root.get("state_schema" if space is STATE else "input_schema") or {}
-        if not outer and isinstance(old_fields := schema.get("fields"), dict) and name in old_fields:
+        schema = _part(self.root, "state_schema" if space is STATE else "input_schema", {})
+        if not outer and name in (old_fields := _part(schema, "fields", {})):
             return [At(old_fields, name, True)]
         for step in outer:
-            schema = (schema.get("properties") or {}).get(step) or {}
-        properties, required = schema.get("properties") or {}, schema.get("required") or []
+            schema = _part(_part(schema, "properties", {}), step, {})
+        properties, required = _part(schema, "properties", {}), _part(schema, "required", [])
         if not isinstance(properties.get(name), dict):
             return []
         return [
