@@ -7,7 +7,7 @@ from typing import Any
 
 from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
-from wirelint.syntax.lines import indentation
+from wirelint.syntax.lines import indentation, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted
@@ -104,7 +104,9 @@ class _Editor:
         at, slot = change.at, self._document.slot(change.at)
         if isinstance(at.parent, dict):
             refuse_odd_key(self._document, slot)
-        properties = [] if at.is_key else self._text[slot[2] : self._span(at)[0]].split()
+        if self._text.startswith(("|", ">"), start := self._span(at)[0]) and starts_line(self._text, start):
+            raise EditRefusedError("this block of text does not start beside its key; edit it by hand")
+        properties = [] if at.is_key else self._text[slot[2] : start].split()
         harmless = ("!!str",) if isinstance(change.value, str) else ()
         if tag := next((each for each in properties if each.startswith("!") and each not in harmless), None):
             raise EditRefusedError(

@@ -52,6 +52,10 @@ def line_end(text: str, offset: int, limit: int = sys.maxsize) -> int:
     return match.end() if match else offset
 
 
+def starts_line(text: str, offset: int) -> bool:
+    return not text[line_start(text, offset) : offset].strip()
+
+
 def indentation(text: str, offset: int) -> str:
     """Of the line that holds `offset`."""
     start = line_start(text, offset)

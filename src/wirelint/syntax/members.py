@@ -8,7 +8,7 @@ from typing import Any
 
 from wirelint.syntax.changes import Edit, EditRefusedError
 from wirelint.syntax.document import Container, Document, Slot, Span, member_of
-from wirelint.syntax.lines import indentation, line_end, line_start, skip
+from wirelint.syntax.lines import indentation, line_end, line_start, skip, starts_line
 
 # Anchors and tags, which stand before a value and stay when it changes.
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:\s+|#[^\r\n]*)*)*")
@@ -19,6 +19,7 @@ _TRAILING_COMMA = re.compile(r"[ \t]*,")
 _TRAILING_COMMENT = re.compile(r"(?:[ \t]*(?:(?:#|//)[^\r\n]*|/\*.*?\*/))*(?=[ \t]*[\r\n])")
 # A block scalar that keeps its trailing blank lines.
 _KEEPS_BLANK_LINES = re.compile(r"[|>]\d?\+")
+_KEEPS_LINE_BREAK = re.compile(r"[|>](?!\d?-)")
 
 
 def content_span(text: str, start: int, end: int) -> Span:
@@ -83,9 +84,6 @@ class Members:
                 return self._text[start] in "{[" and end <= line_end(self._text, start)
         return False
 
-    def _starts_line(self, offset: int) -> bool:
-        return not self._text[line_start(self._text, offset) : offset].strip()
-
     def _add_in_brackets(self) -> Iterator[Edit]:
         if not self.added:
             return
@@ -96,12 +94,12 @@ class Members:
         if last is None:
             inside = text[self.start + 1 : self._end - 1]
             value = dict(self.added) if isinstance(self._container, dict) else [each for _, each in self.added]
-            is_spread = style.is_json and not inside and self._starts_line(self._own_slot()[0])
+            is_spread = style.is_json and not inside and starts_line(self._text, self._own_slot()[0])
             written = style.bracketed(value, indentation(text, self.start)) if is_spread else style.inline(value)
             yield Edit(self.start + 1, self.start + 1, written[1:-1])
             return
         end, indent = last[3], indentation(text, last[0])
-        is_spread = self._starts_line(last[0])
+        is_spread = starts_line(self._text, last[0])
         is_nested = is_spread and not self._is_inline()
         members = [
             ("" if key is None else style.key(key))
@@ -129,7 +127,7 @@ class Members:
             else:
                 start, end = (slots[first - 1][3], slots[last][3]) if first else (self.start + 1, self._end - 1)
             gap = self._style.newline + indentation(self._text, slots[first][0])
-            lead = "" if self._starts_line(start) else " "
+            lead = "" if starts_line(self._text, start) else " "
             yield Edit(start, end, "".join(lead + comment + gap for comment in self._comments(start, end)))
 
     def _removed_runs(self) -> Iterator[tuple[int, int]]:
@@ -165,6 +163,10 @@ class Members:
         last = next(slot for key, slot in reversed(self._slots.items()) if key not in self.removed)
         end, is_inline = self._block_end(last), self._is_inline()
         lines = [style.block_member(key, value, indent, is_inline=is_inline) for key, value in self.added]
+        if lines and end == len(self._text):
+            last_scalar = content_span(self._text, *max(self._scalars(self._container, last[0], end), default=(0, 0)))
+            if _KEEPS_LINE_BREAK.match(self._text, *last_scalar):
+                raise EditRefusedError("a new line would add to the text that ends this file; end it with one first")
         if lines:
             yield Edit(end, end, "".join(style.newline + indent + line for line in lines))
 
@@ -183,6 +185,8 @@ class Members:
     def _replace_block(self) -> Edit:
         """A block cannot be empty, so brackets take its place."""
         key_start, key_end = self._own_slot()[:2]
+        if isinstance(self._document.place_of(self._container).parent, dict):
+            refuse_odd_key(self._document, self._own_slot())
         start = key_end if key_start < key_end else self.start
         end = self._block_end(list(self._slots.values())[-1])
         value = dict(self.added) if isinstance(self._container, dict) else [each for _, each in self.added]
