@@ -50,6 +50,7 @@ def test_an_unusual_layout_is_edited(before, change, after):
         ("? a\n: b: 1\n", lambda root: Remove(At(root["a"], "b")), "`key: value`"),
         ("-\n|\n text\n", lambda root: Replace(At(root, 0), "b"), "beside its key"),
         ("a:\n  b: |\n    text", lambda root: Put(root, ("c",), 1), "ends this file"),
+        ("a: &x:y", lambda root: Replace(At(root, "a").within(0, 1), "b"), "name of this anchor"),
         ("{a}", lambda root: Put(root, ("a",), 2), "`key: value`"),
         ('{"a": 1, "b": oops, "c": 3}', lambda root: Remove(At(root, "a")), "a fault of its own"),
         ("a: 1\nb: 'oops\nc: 3\n", lambda root: Remove(At(root, "a")), "a fault of its own"),

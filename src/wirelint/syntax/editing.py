@@ -1,5 +1,6 @@
 """Changes as minimal text edits. Comments, order, quoting, indentation and line ends survive."""
 
+import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from itertools import pairwise
@@ -13,6 +14,7 @@ from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted
 from wirelint.wording import quote
 
+_ODD_ANCHOR = re.compile(r"&[\w-]*[^\w-]")
 _SAME_TEXT = "two of the changes are to the same text, which is ambiguous; make them one after the other"
 
 
@@ -107,6 +109,8 @@ class _Editor:
         if self._text.startswith(("|", ">"), start := self._span(at)[0]) and starts_line(self._text, start):
             raise EditRefusedError("this block of text does not start beside its key; edit it by hand")
         properties = [] if at.is_key else self._text[slot[2] : start].split()
+        if any(map(_ODD_ANCHOR.match, properties)):
+            raise EditRefusedError("parsers differ on where the name of this anchor ends; edit it by hand")
         harmless = ("!!str",) if isinstance(change.value, str) else ()
         if tag := next((each for each in properties if each.startswith("!") and each not in harmless), None):
             raise EditRefusedError(
