@@ -1,9 +1,26 @@
+import gc
+import random
 import subprocess
 import sys
+import weakref
 
 import pytest
 
-from support import ROOT
+from mangling import try_everything
+from support import EXAMPLES, ROOT, report_of
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.*.*")), ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_an_analysis_is_freed_without_the_collector_after_any_feature(path):
+    report = report_of(path.read_text(encoding="utf-8"), path)
+    facts = weakref.ref(report.facts[0])
+    gc.disable()
+    try:
+        try_everything(report, 0, random.Random(0))
+        del report
+        assert facts() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")

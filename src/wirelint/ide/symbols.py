@@ -1,5 +1,6 @@
 """The named things of a workflow, and every place that names each."""
 
+import weakref
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
@@ -47,7 +48,8 @@ class Occurrence(NamedTuple):
 
 class Symbols:
     def __init__(self, checked: Checked) -> None:
-        self.checked = checked
+        # It keeps this table, and a cycle would hold each edit's whole analysis until a rare collection.
+        self._checked = weakref.ref(checked)
         self._facts = facts = checked.facts
         self._notation = checked.notation
         self._nodes = {id(node.at): node for node in facts.workflow.nodes()}
@@ -65,6 +67,12 @@ class Symbols:
                 self._written.add(Location(*write.copy))
         # In a space that is replaced whole, one path means other things at other times.
         self._replaced = {write.space for write in facts.writings if not write.path}
+
+    @property
+    def checked(self) -> Checked:
+        checked = self._checked()
+        assert checked, "whoever asks for symbols holds their report"
+        return checked
 
     def of(self, symbol: Symbol) -> list[Occurrence]:
         found = self._by_symbol.get(symbol, [])

@@ -38,17 +38,20 @@ class Decoder(json.JSONDecoder):
     """Strict JSON, noting the objects that repeat a key."""
 
     def __init__(self) -> None:
-        super().__init__(object_pairs_hook=self._build_object, parse_constant=self._refuse)
         self.repeating: list[Object] = []
+        # Methods as hooks would make a cycle.
+        super().__init__(object_pairs_hook=partial(_build_object, self.repeating), parse_constant=_refuse)
 
-    def _build_object(self, pairs: list[tuple[str, Any]]) -> Object:
-        built = dict(pairs)
-        if len(built) < len(pairs):
-            self.repeating.append(built)
-        return built
 
-    def _refuse(self, constant: str) -> NoReturn:
-        raise ValueError(constant)
+def _build_object(repeating: list[Object], pairs: list[tuple[str, Any]]) -> Object:
+    built = dict(pairs)
+    if len(built) < len(pairs):
+        repeating.append(built)
+    return built
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
 
 
 def read_json(text: str, *, allow_comments: bool) -> Source:
