@@ -140,8 +140,8 @@ class _Builder:
                 assert kind is DocumentEndEvent
                 return holder
 
-            self.values += 1
-            if self.values > 2 * MAX_VALUES:
+            self.values += key is not _NO_KEY
+            if self.values > MAX_VALUES + 1:  # The root is no member.
                 raise LimitExceededError(TOO_MANY)
             if key is _NO_KEY:
                 key = value if type(value) is str else self._odd_key(value, (start, last_end))
@@ -223,7 +223,7 @@ class _Builder:
                         Problem("syntax-error", span, "`<<` merges only mappings", "give it a mapping")
                     )
                 continue
-            self.values += 2 * len(source)
+            self.values += len(source)
             self.merged_keys.setdefault(id(container), set()).update(source.keys() - container.keys())
             if any(each is source for each in self.torn):
                 self.torn.append(container)

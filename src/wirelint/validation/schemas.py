@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from wirelint.model.findings import Fault
-from wirelint.syntax.document import At, Document
+from wirelint.syntax.document import At, Document, member_of
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # A wheel holds the folder inside the package; a checkout, at its top.
@@ -34,4 +34,11 @@ def validate(document: Document, at: At, name: str) -> list[Fault]:
         return []
     from wirelint.validation.explain import explain
 
-    return explain(document, at, load_schema(name), list(validator.iter_errors(at.value)))
+    def explained() -> list[Fault]:
+        return explain(document, at, load_schema(name), list(validator.iter_errors(at.value)))
+
+    before, faults = document.keys_set_aside, explained()
+    # Without a key, another `if` of the schema may hold, and another spelling be read that nothing has checked.
+    while before < (before := document.keys_set_aside) and member_of(at.parent, at.key) is not None:
+        explained()
+    return faults

@@ -25,6 +25,8 @@ _CONSTRAINTS = frozenset(
 )
 _COMBINATORS = ("allOf", "anyOf", "oneOf")
 _SELF_EVIDENT = frozenset(("type", "description", "default", "required"))
+# jsonschema takes several stack frames a level, so what lies deeper in a schema goes unchecked.
+_CHECKED_DEPTH = 50
 
 
 def shape_of_schema(schema: object, *, obey_required: bool, root: object = None) -> Shape:
@@ -136,14 +138,16 @@ def check_schema(at: At) -> list[Fault]:
     return [Fault("schema-violation", place, summary, advice)]
 
 
-def _standardised(schema: Any) -> Any:
+def _standardised(schema: Any, room: int = _CHECKED_DEPTH) -> Any:
     """Without our two liberties, and without a `$schema` that the checker might try to fetch."""
     if isinstance(schema, list):
-        return [_standardised(each) for each in schema]
+        return [_standardised(each, room - 1) for each in schema]
     if not isinstance(schema, dict):
         return schema
+    if room < 0:
+        return {}
     return {
-        key: _standardised(value)
+        key: _standardised(value, room - 1)
         for key, value in schema.items()
         if key != "$schema" and (key, value) != ("type", "any") and not (key == "required" and isinstance(value, bool))
     }
