@@ -1,11 +1,11 @@
-"""`python -m benchmarks [peers|scaling|mapping]`."""
+"""`python -m benchmarks [peers|scaling|mapping|soak]`."""
 
 import compileall
 import sys
 from importlib import import_module
 from pathlib import Path
 
-SUITES = ("peers", "scaling", "mapping")
+SUITES = ("peers", "scaling", "mapping", "soak")
 
 suite = sys.argv.pop(1) if len(sys.argv) > 1 else SUITES[0]
 if suite not in SUITES:

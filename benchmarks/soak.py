@@ -1,6 +1,6 @@
 """Random edits across many open documents, against the real server.
 
-    python -m benchmarks.soak [--edits 10000] [--documents 50] [--seed 0]
+    python -m benchmarks soak [--edits 10000] [--documents 50] [--seed 0]
 
 It fails unless the last diagnostics equal those of a fresh server, and memory levels off. Memory is
 read from /proc, so that part needs Linux.
@@ -113,7 +113,3 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         failures = soak(Path(folder), arguments.edits, arguments.documents, random.Random(arguments.seed))
     sys.exit("\n".join(failures) or None)
-
-
-if __name__ == "__main__":
-    main()

@@ -25,6 +25,6 @@ def main() -> None:
 
     server = create_server()
     gc.freeze()
-    gc.set_threshold(700_000, 2, 2)  # A check leaves no cycles, so collecting during one is only a cost.
+    gc.set_threshold(400_000, 2, 2)  # A check leaves no cycles, so collecting during one is only a cost.
     gc.enable()
     server.start_io(sys.stdin.buffer, protocol_output)

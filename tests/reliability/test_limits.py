@@ -9,7 +9,7 @@ from large_workflows import CHAINS, NESTINGS, chain, nested
 from mangling import try_everything
 from support import report_of
 from wirelint import check
-from wirelint.syntax.limits import MAX_DEPTH, MAX_SLIPS, MAX_VALUES
+from wirelint.syntax.limits import MAX_DEPTH, MAX_DOCUMENTS, MAX_SLIPS, MAX_VALUES
 from wirelint.syntax.read import read
 
 
@@ -57,3 +57,8 @@ def test_the_aliases_of_all_documents_count_together():
     document = "a: &a [" + "0, " * 1000 + "]\nb: [" + "*a, " * 600 + "]\n"
     assert not read(document, "yaml").problems
     assert [each.rule for each in read(f"{document}---\n{document}", "yaml").problems] == ["limit-exceeded"]
+
+
+def test_endless_yaml_documents_are_refused():
+    (problem,) = read("--- 0\n" * (MAX_DOCUMENTS + 1), "yaml").problems
+    assert (problem.rule, "50,000 YAML documents" in problem.summary) == ("limit-exceeded", True)

@@ -1,7 +1,7 @@
 """Input past a stated limit.
 
-The limits are 32 MB for a file, 200 levels of nesting, and a million values once YAML aliases are
-expanded. Nothing else in the file is checked.
+A file may have 32 MB, 200 levels of nesting, a million values once YAML aliases are expanded, 50,000 YAML
+documents, and 100,000 slips in the syntax of JSON. Past a limit, nothing else in the file is checked.
 """
 
 from wirelint.rules.rule import Rule

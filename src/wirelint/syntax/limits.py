@@ -5,6 +5,7 @@ from typing import Any
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 200
 MAX_VALUES = 1_000_000
+MAX_DOCUMENTS = 50_000
 # Past this many, more syntax errors tell the reader nothing and each costs time.
 MAX_PROBLEMS = 50
 # Values with no commas between them are not counted beforehand, so recovery has a limit of its own.
@@ -15,6 +16,7 @@ MAX_CACHED_PATHS = 16_384
 TOO_LARGE = f"the file is larger than {MAX_BYTES // 2**20} MB"
 TOO_DEEP = f"the document is nested more than {MAX_DEPTH} levels deep"
 TOO_BROKEN = f"the text breaks the syntax of JSON in more than {MAX_SLIPS:,} places"
+TOO_MANY_DOCUMENTS = f"the file holds more than {MAX_DOCUMENTS:,} YAML documents"
 TOO_MANY = f"the document holds more than {MAX_VALUES:,} values, with its aliases expanded"
 
 

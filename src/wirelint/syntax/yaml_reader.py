@@ -17,7 +17,16 @@ from yaml import (
 from yaml._yaml import CParser
 
 from wirelint.syntax.document import OPAQUE, Container, Document, Layout, Problem, Slot, Source, Span, duplicate_key
-from wirelint.syntax.limits import MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, LimitExceededError, enforce_limits
+from wirelint.syntax.limits import (
+    MAX_DEPTH,
+    MAX_DOCUMENTS,
+    MAX_VALUES,
+    TOO_DEEP,
+    TOO_MANY,
+    TOO_MANY_DOCUMENTS,
+    LimitExceededError,
+    enforce_limits,
+)
 from wirelint.syntax.yaml_recovery import Patch, repair
 from wirelint.wording import quote
 
@@ -79,9 +88,11 @@ class _Builder:
 
     def build(self) -> Source:
         parser = CParser(self.parsed_text)
-        documents = []
+        documents, started = [], 0
         while event := parser.get_event():
             if type(event) is DocumentStartEvent:
+                if (started := started + 1) > MAX_DOCUMENTS:
+                    raise LimitExceededError(TOO_MANY_DOCUMENTS)
                 self.anchors, self.torn = {}, []
                 holder = self._read_document(parser)
                 if holder and holder[0] is not None:
