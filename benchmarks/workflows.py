@@ -187,7 +187,7 @@ SAMPLES = (
     Sample("deep nesting", "deep.flow.json", _nested, r"\$\.s"),
     Sample("many branches", "branches.flow.yaml", _branches, _PATH),
     Sample("overlapping branches", "skips.flow.yaml", lambda size: _overlapping(size, is_parallel=False), _PATH),
-    Sample("overlapping joins", "joins.flow.yaml", lambda size: _overlapping(size, is_parallel=True), _PATH, "type: s"),
+    Sample("overlapping joins", "joins.flow.yaml", lambda size: _overlapping(size, is_parallel=True), _PATH),
     Sample("a typo in each node", "typos.flow.yaml", lambda size: _flow_chain(size, "txet"), _PATH),
     Sample("an unknown node in each", "unknown.flow.yaml", _unknown_nodes, _PATH),
     Sample("a collision in each node", "collisions.flow.yaml", _collisions, _PATH),

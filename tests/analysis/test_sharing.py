@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from support import report_of
+from support import marks, report_of
 
 
 @pytest.mark.parametrize("action", ["default", "skip"])
@@ -18,3 +18,14 @@ def test_old_fields_are_not_joined_again_where_joins_overlap(action, skips_first
     (facts,) = report_of({"store": "namespaced", "nodes": nodes, "edges": edges}).facts
     one, other = (facts.scopes[node][0] for node in facts.workflow.graph.nodes[-2:])
     assert 0 < sum(len(list(one[space].shape.fields.differing(other[space].shape.fields))) for space in one) < 20
+
+
+def test_a_long_row_of_overlapping_parallel_joins_stays_within_the_bound_on_conditions():
+    names = [f"n{number}" for number in range(400)]
+    edges = [
+        {"from": source, "to": target} for step in (1, 3) for source, target in zip(names, names[step:], strict=False)
+    ]
+    nodes = [{"id": name, "outputs": ["text"], "actions": ["default", "stop"]} for name in names]
+    nodes[-1]["io_map"] = {"old": "$.n0.outputs.txet", "recent": "$.n398.outputs.text"}
+    workflow = {"store": "namespaced", "nodes": nodes, "edges": edges}
+    assert marks(workflow) == ["unresolved-reference: txet", "warning maybe-missing: n398"]

@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from wirelint.analysis import access
+from wirelint.analysis.conditions import TooComplexError
 from wirelint.analysis.facts import Facts, Reading, Writing
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
@@ -139,8 +140,13 @@ def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
 
 def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:
     """A route that lacks what the writers give, as in "when `gate` takes `no`", and the edge that decides it."""
-    arrival = gap.route[0]
-    control = facts.control_of(arrival.source)
+    route, control = gap.route, facts.control_of(gap.route[0].source)
+    if gap.written is not None:
+        try:
+            route = facts.conditions(control).route_lacking(gap.written, route[0].target) or route
+        except TooComplexError:
+            return "on some routes", route[0]
+    arrival = route[0]
     is_loop_head = any(edge.target is arrival.target for edge in control.back_edges)
     if (
         is_loop_head
@@ -149,7 +155,7 @@ def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:
         and not any(control.precedes(each, arrival.target) for each in writers)
     ):
         return f"on the first round of the loop at {arrival.target.label}", arrival
-    choices = gap.route if len(gap.route) > 1 else _deciding_choice(arrival, writers, facts)
+    choices = route if len(route) > 1 else _deciding_choice(arrival, writers, facts)
     if not choices:
         return f"when {arrival.target.label} is reached from {arrival.source.label}", arrival
     return "when " + join_words(edge.when for edge in choices[-3:]), choices[-1]

@@ -9,6 +9,7 @@ from itertools import islice
 
 from wirelint.analysis.control import Control
 from wirelint.model.operations import Write
+from wirelint.model.shapes import Gap
 from wirelint.model.workflow import Edge, Node
 
 Condition = int
@@ -102,14 +103,16 @@ class Conditions:
             route.append(next(taken, None) or Edge(node, self._control.graph.end, label))
         return tuple(route)
 
+    def gap(self, written: Condition, node: Node) -> Gap | None:
+        """If some run reaches the node without meeting the condition."""
+        is_lacking = self.without(self.on_arrival(node), written)
+        return Gap((self._control.forward_into(node)[0],), written=written) if is_lacking else None
+
     def route_lacking(self, written: Condition, node: Node) -> tuple[Edge, ...]:
-        """The choices of a run that reaches the node without meeting the condition, if there is one."""
-        if not (lacking := self.without(self.on_arrival(node), written)):
-            return ()
-        # Name only the choices that skip the writers, where those are enough.
-        route = self.example(lacking) or (self._control.forward_into(node)[0],)
-        skipping = (edge for edge in route if not self.both(self.of_edge(edge), written))
+        """The choices of such a run: only the one that skips the writers, where that is enough."""
+        route = self.example(self.without(self.on_arrival(node), written))
         self._spend(len(route))
+        skipping = (edge for edge in route if not self.both(self.of_edge(edge), written))
         return tuple(islice(skipping, 1)) or route
 
     def _spend(self, steps: int) -> None:

@@ -28,10 +28,9 @@ def gap_of(choice: FirstOf, facts: Facts) -> Gap | None:
     conditions = facts.conditions(facts.control_of(node))
     try:
         present = conditions.any_of(_presence(option, facts).possibly for option in choice.options)
-        route = conditions.route_lacking(present, node)
+        return conditions.gap(present, node)
     except TooComplexError:
         return None
-    return Gap(route) if route else None
 
 
 def idle_options(choice: FirstOf, facts: Facts) -> Iterator[tuple[Ref, Ref]]:

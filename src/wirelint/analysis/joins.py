@@ -7,7 +7,7 @@ from wirelint.analysis.control import Control
 from wirelint.analysis.facts import Facts, Store
 from wirelint.model.operations import Write
 from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, UNKNOWN_FIELD, Field, Gap, Kind, Shape
-from wirelint.model.unions import Joiner, changes_along, union
+from wirelint.model.unions import Joiner, changes_along, telling_first, union
 from wirelint.model.workflow import Edge, Node
 
 Arrival = tuple[Edge, Store]
@@ -65,6 +65,11 @@ class _ParallelJoin:
             return present[0] if present else None
         if len({field.writes for field in present}) == 1 and not present[0].writes:
             return Field(self._objects([field.shape for field in present]))
+        first = present[0]
+        if everywhere and all(
+            each.gap and each.gap.route and (each.shape, each.writes) == (first.shape, first.writes) for each in present
+        ):
+            return min(present, key=telling_first)  # No arm is sure of it, so the join is not either.
         history = self._history(present)
         visible = self._visible(history)
         shape = self._either_outcome(visible) or union(self._writings[write].field.shape for write in visible)
@@ -134,7 +139,7 @@ class _ParallelJoin:
 
     def _gap(self, history: dict[Write, Condition]) -> Gap | None:
         conditions = self._conditions
-        if route := conditions.route_lacking(conditions.any_of(history.values()), self._node):
-            return Gap(route)
+        if gap := conditions.gap(conditions.any_of(history.values()), self._node):
+            return gap
         firmly = conditions.any_of(when for write, when in history.items() if not write.optional)
         return Gap() if conditions.without(self._here, firmly) else None

@@ -1,7 +1,6 @@
 """The values that a node can read, nearest first."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import NamedTuple
 
 from wirelint.analysis import access
@@ -59,9 +58,7 @@ class Offers:
         for space, root in scope_of(reader, self._facts).items():
             if space in bound and space.name:
                 entries.append((len(self._order), [Offer(Location(space, ()), space.name, root, None, True)]))
-            settled, recent = root.shape.fields.layers()
-            older = (entry for entry in reversed(settled.items()) if entry[0] not in recent)
-            for name, field in list(islice(chain(reversed(recent.items()), older), limit))[::-1]:
+            for name, field in root.shape.fields.last(limit).items():
                 if (key := (space, name, field)) not in self._by_field:
                     self._by_field[key] = self._entry(space, name, field, len(self._order) if space in bound else -1)
                 entries.append(self._by_field[key])

@@ -31,7 +31,7 @@ def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
         return
     absence = site.facts.derive(find_absences)[ref]
     position, step, write = absence.position, ref.path[absence.position], absence.write
-    names = list(absence.holder.fields.as_dict())[-NEAREST:] if isinstance(step, str) else []
+    names = list(absence.holder.fields.last(NEAREST)) if isinstance(step, str) else []
     titled = None if position else site.facts.workflow.id_titled(ref.space, str(step))
     if write and absence.cause is Cause.OVERWRITTEN:
         yield from _spare(write, site)
@@ -77,7 +77,7 @@ def _elsewhere(ref: Ref, absence: Absence, site: Site) -> Iterator[Repair]:
         if offer.name == name and offer.writer is not node
     ]
     places.sort(key=lambda place: place.space is not ref.space or place.path[:position] != ref.path[:position])
-    wrappers = [key for key, field in absence.holder.fields.as_dict().items() if field is CONTENTS]
+    wrappers = [key for key, field in absence.holder.fields.last(NEAREST).items() if field is CONTENTS]
     places += [Location(ref.space, (*ref.path[:position], key, *ref.path[position:])) for key in wrappers]
     replaced = absence.write and absence.cause is Cause.OVERWRITTEN and site.facts.writings[absence.write].replaced
     if replaced and not replaced.writes and not (replaced.shape.field(str(name)) or replaced).writes:

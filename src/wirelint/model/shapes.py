@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain, islice
 from math import isqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,10 +51,14 @@ class Gap(NamedTuple):
 
     `doubt` is set instead for a field that one declaration lists and a better one does not. It goes
     after the field's name in a sentence.
+
+    Finding a route through parallel joins is costly, and few are ever named. So there `route` is only an
+    edge into the join, and `written` is the condition that the real route does not meet.
     """
 
     route: tuple[Edge, ...] = ()
     doubt: str = ""
+    written: int | None = None
 
 
 OPTIONAL = Gap()
@@ -98,6 +103,13 @@ class Fields:
 
     def as_dict(self) -> Mapping[str, Field]:
         return self._settled | self._recent if self._settled else self._recent
+
+    def last(self, limit: int | None) -> Mapping[str, Field]:
+        """The latest fields, at a cost that does not grow with the rest."""
+        if limit is None or len(self._settled) + len(self._recent) <= limit:
+            return self.as_dict()
+        older = (entry for entry in reversed(self._settled.items()) if entry[0] not in self._recent)
+        return dict(list(islice(chain(reversed(self._recent.items()), older), limit))[::-1])
 
     def layers(self) -> tuple[dict[str, Field], dict[str, Field]]:
         """The shared part, and the part that overrides it."""

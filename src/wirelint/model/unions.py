@@ -37,7 +37,7 @@ def _openness(option: ShapeOption) -> int:
     return 0 if rest is None else 1 if rest.gap else 2
 
 
-def _telling_first(field: Field) -> tuple[int, str, str]:
+def telling_first(field: Field) -> tuple[int, str, str]:
     """A gap with a route, then any gap, then none."""
     if field.gap and field.gap.route:
         return 0, field.gap.route[0].source.id, field.gap.route[0].label
@@ -65,10 +65,10 @@ class Joiner:
             if lacking:
                 return Field(first.shape, first.writes, lacking, first.description)
             # Only their gaps differ. The same choice at every join lets the stores share this field again.
-            return min(present, key=_telling_first)
+            return min(present, key=telling_first)
         shapes = [(field.shape, gap) for field, gap in options if field]
         writes = tuple({write: None for field in present for write in field.writes})
-        gap = lacking or min(present, key=_telling_first).gap
+        gap = lacking or min(present, key=telling_first).gap
         return Field(self.shapes(shapes, room), writes, gap, first.description)
 
     def shapes(self, options: Sequence[ShapeOption], room: int) -> Shape:

@@ -21,7 +21,7 @@ nodes:
 ```
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 
 from wirelint.analysis.absences import Absence, Cause, find_absences
 from wirelint.analysis.collisions import Clash, find_collisions
@@ -30,13 +30,15 @@ from wirelint.model.expressions import Ref
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space, Step, spell
-from wirelint.model.shapes import CONTENTS, Kind, Shape, describe
+from wirelint.model.shapes import CONTENTS, Field, Kind, Shape, describe
 from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
 from wirelint.wording import nearest, quote, quote_all, quote_titled, suggest
 
 _WIDEST_SEARCH = 50
+# How many names all findings together may search for what was meant, and how many each may in any case.
+_NAMES_IN_ALL, _NAMES_EACH = 100_000, 100
 
 
 def check(facts: Facts) -> Iterator[Fault]:
@@ -130,17 +132,22 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     name, before = str(ref.path[absence.position]), ref.path[: absence.position]
     if not before and (owner := facts.workflow.local_names.get(name)):
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
-    known: Collection[str] = absence.holder.fields.as_dict()
-    advice = _moved(ref, absence, facts) or _wrapped(ref, absence)
+    limit = _search_limit(facts)
+    known = absence.holder.fields.last(limit)
+    advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known)
     if before:
         summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
-        return summary, advice or suggest(name, known) or "it has none, so read something else"
+        return summary, advice or suggest(name, known, are_listed=len(known) < limit) or "read something else"
     titles = facts.workflow.titles if ref.space in facts.workflow.titled_spaces else None
     meant = facts.workflow.id_titled(ref.space, name) or nearest(name, known)
-    if not advice and (meant := meant or nearest(name, facts.derive(_written_names).get(ref.space, ()))):
+    if not advice and (meant := meant or nearest(name, facts.derive(_written_names).get(ref.space, [])[-limit:])):
         advice = f"did you mean {quote_titled(meant, titles)}?"
-    choices = f", or use {quote_all(known, 'or', titles)}" if known else ""
+    choices = f", or use {quote_all(known, 'or', titles)}" if 0 < len(known) < limit else ""
     return f"there is no {ref.space.noun} {quote(name)}", advice or f"{ref.space.supply}{choices}"
+
+
+def _search_limit(facts: Facts) -> int:
+    return max(_NAMES_IN_ALL // len(facts.derive(find_absences)), _NAMES_EACH)
 
 
 def _written_names(facts: Facts) -> dict[Space, list[str]]:
@@ -150,9 +157,9 @@ def _written_names(facts: Facts) -> dict[Space, list[str]]:
     return names
 
 
-def _wrapped(ref: Ref, absence: Absence) -> str | None:
+def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field]) -> str | None:
     """Advice for a name that is looked for on a wrapper, and not in what it holds."""
-    name, fields = ref.path[absence.position], absence.holder.fields.as_dict()
+    name = ref.path[absence.position]
     key = next((key for key, field in fields.items() if field is CONTENTS), None)
     if key is None or nearest(str(name), fields):
         return None
@@ -167,7 +174,7 @@ def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:
         level = [
             ((*path, key), field.shape)
             for path, shape in level[-_WIDEST_SEARCH:]
-            for key, field in shape.fields.as_dict().items()
+            for key, field in shape.fields.last(_search_limit(facts)).items()
             if field.shape.depth
         ]
         for path, shape in reversed(level[-_WIDEST_SEARCH:]):
