@@ -16,6 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import Message, Server
+from wirelint.engine import lint
+from wirelint.report import Options
 
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _COMMAND = (sys.executable, "-m", "wirelint_server")
@@ -79,6 +81,12 @@ def _type(editor: _Editor, chance: random.Random, texts: dict[str, str], origina
     editor.settle()
 
 
+def _is_comparable(text: str, uri: str, dialect: str | None) -> bool:
+    """Text too broken to recognise keeps its last dialect, which a fresh server cannot know."""
+    report = lint(text, uri, Options())
+    return not (dialect and report.problems and not report.workflows)
+
+
 def soak(folder: Path, edits: int, documents: int, chance: random.Random) -> list[str]:
     """What went wrong."""
     shutil.copy(_EXAMPLES / "wirelint.catalog.yaml", folder)
@@ -96,8 +104,7 @@ def soak(folder: Path, edits: int, documents: int, chance: random.Random) -> lis
     fresh = _Editor(texts)
     with fresh:
         fresh.settle()
-    # Text too broken to recognise keeps its last dialect, which a fresh server cannot know.
-    comparable = [uri for uri in texts if fresh.dialects[uri] or not editor.dialects[uri]]
+    comparable = [uri for uri in texts if _is_comparable(texts[uri], uri, editor.dialects[uri])]
     last = {uri: editor.published[uri]["diagnostics"] for uri in comparable}
     print(f"Compared {sum(map(len, last.values()))} diagnostics in {len(last)} of {len(texts)} documents.")
     print("MB after each tenth of the edits:", *(f"{size:.1f}" for size in sizes))

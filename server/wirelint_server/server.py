@@ -1,6 +1,7 @@
 """The protocol's methods."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,7 @@ Handler = Callable[[Snapshot, Any], Any]
 
 # Not every client watches files, and none watches outside its folders.
 _SECONDS_BETWEEN_LOOKS = 1.0
+_SECONDS_BETWEEN_COLLECTIONS = 30.0
 _WATCHED = "**/*.{json,jsonc,yaml,yml,toml}"
 _DELETIONS = types.FileOperationRegistrationOptions([types.FileOperationFilter(types.FileOperationPattern("**"))])
 _SYNC_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
@@ -40,6 +42,11 @@ class WirelintServer(LanguageServer):
     def look_at_disk(self) -> None:
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self.look_at_disk)
         self.documents.notice_setup_changes()
+
+    def collect_garbage(self) -> None:
+        """The collector's own threshold is too high for the little that broken text leaves behind."""
+        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_COLLECTIONS, self.collect_garbage)
+        gc.collect()
 
     def on_document(self, method: str, options: Any = None) -> Callable[[Handler], Handler]:
         """Registers a request about a workflow. Its handler gets the newest text, and runs beside the checks."""
@@ -118,6 +125,7 @@ def create_server() -> WirelintServer:
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
         server.look_at_disk()
+        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_COLLECTIONS, server.collect_garbage)
         workspace = server.client_capabilities.workspace
         if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
             options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])

@@ -53,7 +53,7 @@ def functions() -> frozenset[str]:
     return frozenset((*Jsonata.static_frame.bindings, *_ADDED_BY_AWS)) - {_REMOVED_BY_AWS}
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@lru_cache(maxsize=4 * MAX_CACHED_PATHS)  # A miss costs far more than for a plain path.
 def summarise(text: str) -> Summary | PathError | None:
     """None if it is nested too deeply to follow."""
     try:
