@@ -96,13 +96,14 @@ class WirelintServer(LanguageServer):
             self.workspace_diagnostic_refresh(None)
 
 
-def _is_no_refusal(record: logging.LogRecord) -> bool:
-    """pygls logs every error reply with a traceback, as if it were a bug."""
-    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+def _is_trouble(record: logging.LogRecord) -> bool:
+    """pygls also logs a refusal, and a cancellation that crossed its reply. Editors show each line as an error."""
+    is_refusal = record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
+    return not is_refusal and not str(record.msg).startswith("Cancel notification for unknown")
 
 
 def create_server() -> WirelintServer:
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_trouble)
     server = WirelintServer()
     documents, suggester = server.documents, suggesting.register(server)
     for features in actions, graph, ignoring, language, planning:
