@@ -33,7 +33,6 @@ class _Editor(Server):
     def __init__(self, texts: dict[str, str]) -> None:
         self.versions = dict.fromkeys(texts, 0)
         self.published: dict[str, Message] = {}
-        self.dialects: dict[str, str | None] = {}
         super().__init__(_COMMAND)
         for uri, text in texts.items():
             opened = {"uri": uri, "languageId": uri.rpartition(".")[2], "version": 0, "text": text}
@@ -53,8 +52,6 @@ class _Editor(Server):
         def note(message: Message) -> object:
             if message.get("method") == "textDocument/publishDiagnostics":
                 self.published[message["params"]["uri"]] = message["params"]
-            elif message.get("method") == "wirelint/status":
-                self.dialects[message["params"]["uri"]] = message["params"]["dialect"]
             return is_wanted(message)
 
         return super()._wait(note)
@@ -81,10 +78,11 @@ def _type(editor: _Editor, chance: random.Random, texts: dict[str, str], origina
     editor.settle()
 
 
-def _is_comparable(text: str, uri: str, dialect: str | None) -> bool:
-    """Text too broken to recognise keeps its last dialect, which a fresh server cannot know."""
+def _agrees(text: str, uri: str, last: list[Message], fresh: list[Message]) -> bool:
+    """Text too broken to recognise keeps its last dialect, so it may have more than a fresh server's syntax errors."""
     report = lint(text, uri, Options())
-    return not (dialect and report.problems and not report.workflows)
+    is_unrecognised = not report.workflows and report.source.problems
+    return all(each in last for each in fresh) if is_unrecognised else last == fresh
 
 
 def soak(folder: Path, edits: int, documents: int, chance: random.Random) -> list[str]:
@@ -104,11 +102,12 @@ def soak(folder: Path, edits: int, documents: int, chance: random.Random) -> lis
     fresh = _Editor(texts)
     with fresh:
         fresh.settle()
-    comparable = [uri for uri in texts if _is_comparable(texts[uri], uri, editor.dialects[uri])]
-    last = {uri: editor.published[uri]["diagnostics"] for uri in comparable}
-    print(f"Compared {sum(map(len, last.values()))} diagnostics in {len(last)} of {len(texts)} documents.")
+    last, anew = ({uri: each.published[uri]["diagnostics"] for uri in texts} for each in (editor, fresh))
+    print(f"Compared {sum(map(len, last.values()))} diagnostics in {len(texts)} documents.")
     print("MB after each tenth of the edits:", *(f"{size:.1f}" for size in sizes))
-    failures = [f"{uri} differs from a fresh check" for uri in last if last[uri] != fresh.published[uri]["diagnostics"]]
+    failures = [
+        f"{uri} differs from a fresh check" for uri in texts if not _agrees(texts[uri], uri, last[uri], anew[uri])
+    ]
     return failures + ["memory does not level off"] * (sizes[-1] > sizes[_ROUNDS // 2 - 1] * _MOST_GROWTH)
 
 
