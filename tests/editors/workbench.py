@@ -6,8 +6,9 @@ import re
 import shlex
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
 
 from editors.tools import TOOLS, environment, tool, until
@@ -113,8 +114,13 @@ class Workbench:
     def choose_action(self, title):
         # The editor's own look for actions, after the cursor moves, would cancel ours.
         expect(self.page.locator(".lightBulbWidget:visible, [class*=gutter-lightbulb]").first).to_be_visible()
-        self.keys.press("Control+.")
         row = self.page.locator(".action-widget .monaco-list-row", has_text=title).first
+        for _ in range(4):  # A later look can still cancel it, and then no menu opens.
+            self.keys.press("Control+.")
+            with suppress(BrowserTimeoutError):
+                row.wait_for(timeout=5000)
+                break
+            self.keys.press("Escape")
         row.hover(force=True)  # The menu ignores the mouse until it has moved.
         row.click()
 
