@@ -1,9 +1,10 @@
 """Parsed values, and the way back from a value to its text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wirelint.syntax.json_scanner import Scanner
 from wirelint.syntax.lines import line_end
 from wirelint.syntax.strings import span_within
 from wirelint.wording import quote
@@ -86,9 +87,9 @@ class Document:
     """
 
     def __init__(
-        self, text: str, holder: list[Any], layouts: dict[int, Layout], scan: Callable[[int], Layout] | None = None
+        self, text: str, holder: list[Any], layouts: dict[int, Layout], scanner: Scanner | None = None
     ) -> None:
-        """`holder` is a list of the root alone. `scan` lays out the container at an offset, when asked."""
+        """`holder` is a list of the root alone. `scanner` finds the layouts that are not given, when asked."""
         self.text = text
         self.top = At(holder, 0)
         self.root: Any = holder[0]
@@ -99,7 +100,7 @@ class Document:
         self.merged_keys: dict[int, set[str]] = {}
         self.keys_set_aside = 0
         self._layouts = layouts
-        self._scan = scan
+        self._scanner = scanner
         self._walked: dict[int, tuple[Container, Any]] = {id(self.root): (holder, 0)}
         self._torn: set[int] = set()
         self._holding_torn: set[int] = set()
@@ -167,9 +168,15 @@ class Document:
     def layout(self, container: Container) -> Layout:
         layout = self._layouts.get(id(container))
         if layout is None:
-            assert self._scan, "a reader that cannot scan records every layout"
-            layout = self._layouts[id(container)] = self._scan(self.slot(self.place_of(container))[2])
+            assert self._scanner, "a reader that cannot scan records every layout"
+            layout = self._layouts[id(container)] = dict(self._scanner.members(self.start_of(container)))
         return layout
+
+    def start_of(self, container: Container) -> int:
+        at = self.place_of(container)
+        if self._scanner is None or id(at.parent) in self._layouts:
+            return self.slot(at)[2]
+        return self._scanner.value_start(self.start_of(at.parent), at.key)
 
     @cached_property
     def style(self) -> "Style":

@@ -5,9 +5,9 @@ import re
 from functools import partial
 from typing import Any, NoReturn
 
-from wirelint.syntax.document import Container, Document, Layout, Object, Problem, Slot, Source, duplicate_key
+from wirelint.syntax.document import Document, Layout, Object, Problem, Source, duplicate_key
+from wirelint.syntax.json_scanner import Scanner
 from wirelint.syntax.limits import (
-    MAX_DEPTH,
     MAX_PROBLEMS,
     MAX_VALUES,
     TOO_DEEP,
@@ -18,7 +18,6 @@ from wirelint.syntax.limits import (
 from wirelint.syntax.lines import line_end, skip
 
 BLANKS = re.compile(r"[ \t\r\n]*")
-_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 _COMMENT = r"//[^\r\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 # Plain JSON up to the next comment or trailing comma, which is the group.
 _EXTENSION = re.compile(
@@ -80,8 +79,7 @@ def read_json(text: str, *, allow_comments: bool) -> Source:
         raise LimitExceededError(TOO_DEEP) from None
     if document is None:
         return Source(text, [], problems)
-    if strict.count("[") + strict.count("{") > MAX_DEPTH:
-        enforce_limits(document.root)
+    enforce_limits(document.root)
     return Source(text, [document], problems)
 
 
@@ -93,36 +91,19 @@ def _read_intact(text: str, strict: str, problems: list[Problem]) -> Document | 
         return None
     start = skip(BLANKS, strict, 0)
     layouts = {id(holder): {0: (start, start, start, len(strict.rstrip()))}}
-    document = Document(text, holder, layouts, partial(scan_layout, strict))
-    problems += repeated_keys(document, strict, decoder.repeating)
+    scanner = Scanner(strict, repeats_keys=bool(decoder.repeating))
+    document = Document(text, holder, layouts, scanner)
+    problems += repeated_keys(document, scanner, decoder.repeating)
     return document
 
 
-def scan_layout(strict: str, start: int) -> Layout:
-    return dict(_scan_members(strict, start))
-
-
-def _scan_members(strict: str, start: int) -> list[tuple[Any, Slot]]:
-    """The members of the intact container at `start`."""
-    decode = json.JSONDecoder().raw_decode
-    members: list[tuple[Any, Slot]] = []
-    offset = skip(BLANKS, strict, start + 1)
-    while strict[offset] not in "]}":
-        key, key_end = decode(strict, offset) if strict[start] == "{" else (len(members), offset)
-        value_start = skip(_SEPARATOR, strict, key_end)
-        end = decode(strict, value_start)[1]
-        members.append((key, (offset, key_end, value_start, end)))
-        offset = skip(_SEPARATOR, strict, end)
-    return members
-
-
-def repeated_keys(document: Document, strict: str, repeating: list[Container] | list[Object]) -> list[Problem]:
+def repeated_keys(document: Document, scanner: Scanner, repeating: list[Object]) -> list[Problem]:
     problems = []
     for container in repeating:
         if not any(document.enclosing(container)):
             continue  # It was itself dropped, as the first value of a repeated key.
         seen: Layout = {}
-        for key, slot in _scan_members(strict, document.slot(document.place_of(container))[2]):
+        for key, slot in scanner.members(document.start_of(container)):
             if key in seen:
                 problems.append(duplicate_key(key, slot[:2], seen[key][:2]))
             seen[key] = slot

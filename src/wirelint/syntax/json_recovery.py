@@ -1,11 +1,11 @@
 """Broken JSON: read what can be read, and say once what is wrong."""
 
 import re
-from functools import partial
 from typing import Any
 
 from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, Container, Document, Layout, Problem, duplicate_key
-from wirelint.syntax.json_reader import BLANKS, Decoder, repeated_keys, scan_layout
+from wirelint.syntax.json_reader import BLANKS, Decoder, repeated_keys
+from wirelint.syntax.json_scanner import Scanner
 from wirelint.syntax.limits import MAX_DEPTH, MAX_PROBLEMS, MAX_SLIPS, TOO_BROKEN, TOO_DEEP, LimitExceededError
 from wirelint.syntax.lines import line_end, skip
 
@@ -34,10 +34,11 @@ def recover(text: str, strict: str, problems: list[Problem]) -> Document | None:
     problems += reading.problems
     if not reading.holder:
         return None
-    document = Document(text, reading.holder, reading.layouts, partial(scan_layout, strict))
+    scanner = Scanner(strict, repeats_keys=bool(reading.decoder.repeating))
+    document = Document(text, reading.holder, reading.layouts, scanner)
     for container in reading.torn:
         document.tear(container)
-    problems += repeated_keys(document, strict, reading.decoder.repeating)
+    problems += repeated_keys(document, scanner, reading.decoder.repeating)
     return document
 
 

@@ -1,5 +1,7 @@
 """The limits on input, each far above any real workflow."""
 
+import gc
+from itertools import compress
 from typing import Any
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -19,6 +21,8 @@ TOO_BROKEN = f"the text breaks the syntax of JSON in more than {MAX_SLIPS:,} pla
 TOO_MANY_DOCUMENTS = f"the file holds more than {MAX_DOCUMENTS:,} YAML documents"
 TOO_MANY = f"the document holds more than {MAX_VALUES:,} values, with its aliases expanded"
 
+_CONTAINERS = frozenset((dict, list))
+
 
 class LimitExceededError(Exception):
     """Its text says which limit."""
@@ -26,17 +30,13 @@ class LimitExceededError(Exception):
 
 def enforce_limits(root: Any, values: int = 0) -> int:
     """Count on from `values`, level by level, so that an alias bomb is refused before it is expanded."""
-    level = [root] if type(root) in (dict, list) else []
+    level = [root] if type(root) in _CONTAINERS else []
     for _ in range(MAX_DEPTH):
         values += sum(map(len, level))
         if values > MAX_VALUES:
             raise LimitExceededError(TOO_MANY)
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
+        members = gc.get_referents(*level)  # Several times as fast as a loop over them.
+        level = list(compress(members, map(_CONTAINERS.__contains__, map(type, members))))
         if not level:
             return values
     raise LimitExceededError(TOO_DEEP)

@@ -2,36 +2,46 @@
 
 import re
 import sys
-from bisect import bisect_right
-from itertools import accumulate, count
-from operator import add
+from bisect import bisect_left
+from itertools import accumulate
 
-# Only these end a line, in editors and in YAML 1.2. `str.splitlines` knows seven more.
-_LINE_BREAK = re.compile(r"\n|\r(?!\n)")
+# Only LF, CRLF and CR end a line, in editors and in YAML 1.2. `str.splitlines` knows seven more.
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_BLOCK = 512
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _INDENT = re.compile(r"[ \t]*")
 
 
 class LineIndex:
-    """Lines and columns count from 0, and columns count characters."""
+    """Lines and columns count from 0, and columns count characters.
+
+    Most texts are asked about a few places only, so line ends are counted by the block and not listed.
+    """
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        lines = text.split("\n") if text.count("\r") == text.count("\r\n") else _LINE_BREAK.split(text)
-        self._starts: list[int] = list(map(add, accumulate(map(len, lines[:-1]), initial=0), count()))
+        self._text = text = _LONE_RETURN.sub("\n", text) if "\r" in text else text
+        counts = (text.count("\n", start, start + _BLOCK) for start in range(0, len(text), _BLOCK))
+        self._lines_before = list(accumulate(counts, initial=0))
+        self._starts = {0: 0}
 
     def locate(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._starts, offset) - 1
-        return line, offset - self._starts[line]
+        block = offset // _BLOCK
+        line = self._lines_before[block] + self._text.count("\n", block * _BLOCK, offset)
+        return line, offset - self.offset(line, 0)
 
     def offset(self, line: int, column: int) -> int:
+        if line not in self._starts:
+            block = bisect_left(self._lines_before, line) - 1
+            piece = self._text[block * _BLOCK : (block + 1) * _BLOCK]
+            rest = piece.split("\n", line - self._lines_before[block])[-1]
+            self._starts[line] = block * _BLOCK + len(piece) - len(rest)
         return self._starts[line] + column
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return self._lines_before[-1] + 1
 
     def line(self, number: int) -> str:
-        start = self._starts[number]
+        start = self.offset(number, 0)
         return self._text[start : line_end(self._text, start)]
 
 
