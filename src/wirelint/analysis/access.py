@@ -9,22 +9,27 @@ from wirelint.model.workflow import Conventions, Node
 
 def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Reading:
     """What fails to resolve is unknown, so that one cause gives one finding."""
-    trail, field = [root], root
+    trail, field, fallback = [root], root, conventions.fallback
     gap_position = None
     matches_many = False
     for step in path:
         shape = field.shape
-        if shape is ANY or step is Selector.UNKNOWN or shape.lossy:
+        if shape is ANY or shape.lossy:
             return Reading(node, ANY, trail, False, gap_position)
-        found = (shape.fields.get(step) or shape.rest) if isinstance(step, str) else _select(shape, step, conventions)
-        if conventions.fallback and (found is None or found.is_doubted):
-            found = conventions.fallback(shape, step) or found
+        if isinstance(step, str):
+            found = shape.fields.get(step) or shape.rest
+        elif step is Selector.UNKNOWN:
+            return Reading(node, ANY, trail, False, gap_position)
+        else:
+            found = _select(shape, step, conventions)
+            matches_many = matches_many or step is Selector.EVERY
+        if fallback and (found is None or found.is_doubted):
+            found = fallback(shape, step) or found
         if found is None:
             return Reading(node, ANY, trail, True, gap_position)
         # Past a node that may have written anything, a field that some route lacked may be there after all.
         if found.gap and gap_position is None and not (found.gap.route and shape.rest is UNKNOWN_FIELD):
             gap_position = len(trail) - 1
-        matches_many = matches_many or step is Selector.EVERY
         trail.append(field := found)
     shape = array_of(field.shape) if matches_many and not conventions.first_match_only else field.shape
     return Reading(node, shape, trail, False, gap_position)

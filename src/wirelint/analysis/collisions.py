@@ -10,6 +10,7 @@ from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage, writes_inside
 from wirelint.model.operations import Claim, Write
 from wirelint.model.paths import Sharing, Space
+from wirelint.model.shapes import UNKNOWN_FIELD
 from wirelint.model.workflow import Node
 
 
@@ -33,7 +34,8 @@ def find_collisions(facts: Facts) -> dict[Write, Collision]:
         if write.space.sharing is not Sharing.OWNED and write.claim is not Claim.NONE and writing.node not in facts.dead
     ]
     order = {write: position for position, write in enumerate(claimed)}
-    overwrites = (_overwrite(write, order, facts) for write in claimed if facts.writings[write].replaced)
+    replacing = (write for write in claimed if facts.writings[write].replaced not in (None, UNKNOWN_FIELD))
+    overwrites = (_overwrite(write, order, facts) for write in replacing)
     with_itself = (Collision(write, write, Clash.RACE) for write in claimed if facts.writings[write].node.concurrent_in)
     found = (*overwrites, *_races(claimed, facts), *_nested_races(facts), *with_itself)
     return {collision.later: collision for collision in found if collision}

@@ -1,7 +1,8 @@
 """One forward abstract interpretation, to a fixed point."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import Any
 
 from wirelint.analysis import access
 from wirelint.analysis.control import Control
@@ -66,6 +67,8 @@ class _GraphRun:
         return self._end
 
     def _arriving(self, node: Node) -> Store:
+        if len(edges := self._control.incoming[node]) == 1:
+            return self._on_edge[edges[0]]
         arrivals = [(edge, self._on_edge[edge]) for edge in self._control.forward_into(node)]
         return join(arrivals, node, self._control, self._facts)
 
@@ -147,32 +150,16 @@ class _Frame:
 
     def perform(self, operations: Iterable[Operation]) -> None:
         for operation in operations:
-            if isinstance(operation, Write):
-                self._write(operation)
-            elif isinstance(operation, Bind):
-                self.bound = {**self.bound, operation.space: Field(self.evaluate(operation.value))}
-            elif isinstance(operation, Touch):
-                self._touch(operation)
-            elif isinstance(operation, Assume):
-                self._assume(operation)
-            elif isinstance(operation, Aside):
-                _Frame(self._facts, self._node, self._edge, self.store, self.bound).perform(operation.operations)
-            else:
-                self._inspect(operation)
+            _PERFORMERS.get(type(operation), _Frame.evaluate)(self, operation)
 
     def evaluate(self, expression: Expression) -> Shape:
         match expression:
             case Ref():
-                root = self.bound.get(expression.space) or self.store.get(expression.space, UNKNOWN_FIELD)
-                conventions = expression.conventions or self._facts.workflow.conventions
-                reading = access.read(root, expression.path, self._node, conventions)
-                self._facts.readings[expression] = reading
-                self._facts.scopes[expression] = self.store, self.bound
-                return reading.shape
-            case Literal():
-                return scalar_shape(expression.value)
+                return self._read(expression)
             case Known():
                 return expression.shape
+            case Literal():
+                return scalar_shape(expression.value)
             case Record():
                 fields = {name: self._member(value) for name, (_, value) in expression.entries.items()}
                 return clipped(object_of(fields, is_open=expression.is_open), MAX_SHAPE_DEPTH)
@@ -193,21 +180,32 @@ class _Frame:
         self._facts.results[expression] = shape
         return shape
 
+    def _read(self, ref: Ref) -> Shape:
+        facts = self._facts
+        root = self.bound.get(ref.space) or self.store.get(ref.space, UNKNOWN_FIELD)
+        reading = access.read(root, ref.path, self._node, ref.conventions or facts.workflow.conventions)
+        facts.readings[ref] = reading
+        facts.scopes[ref] = self.store, self.bound
+        return reading.shape
+
     def _member(self, value: Expression) -> Field:
         shape = self.evaluate(value)
         return Field(shape, gap=gap_of(value, self._facts) if isinstance(value, FirstOf) else None)
 
-    def _inspect(self, expression: Expression) -> None:
-        """Evaluate for the reads alone, which saves building a shape that nobody wants."""
-        if isinstance(expression, Expect):
-            self._facts.expectations[expression] = self._node
-            self._inspect(expression.value)
-        elif isinstance(expression, Record):
-            for _, value in expression.entries.values():
-                if not isinstance(value, Literal):
-                    self._inspect(value)
-        else:
-            self.evaluate(expression)
+    def _inspect_expected(self, expectation: Expect) -> None:
+        self._facts.expectations[expectation] = self._node
+        self.perform((expectation.value,))
+
+    def _inspect_record(self, record: Record) -> None:
+        for _, value in record.entries.values():
+            if type(value) is not Literal:
+                _PERFORMERS.get(type(value), _Frame.evaluate)(self, value)
+
+    def _bind(self, binding: Bind) -> None:
+        self.bound = {**self.bound, binding.space: Field(self.evaluate(binding.value))}
+
+    def _perform_aside(self, aside: Aside) -> None:
+        _Frame(self._facts, self._node, self._edge, self.store, self.bound).perform(aside.operations)
 
     def _write(self, write: Write) -> None:
         shape = clipped(self.evaluate(write.value), MAX_SHAPE_DEPTH - len(write.path))
@@ -233,3 +231,16 @@ class _Frame:
             self.bound = {**self.bound, space: narrow(self.bound[space], path)}
         elif space in self.store:
             self.store = {**self.store, space: narrow(self.store[space], path)}
+
+
+# A bare expression is performed for its reads alone, which saves building a shape that nobody wants.
+_PERFORMERS: dict[type, Callable[[_Frame, Any], object]] = {
+    Write: _Frame._write,
+    Bind: _Frame._bind,
+    Touch: _Frame._touch,
+    Assume: _Frame._assume,
+    Aside: _Frame._perform_aside,
+    Ref: _Frame._read,
+    Expect: _Frame._inspect_expected,
+    Record: _Frame._inspect_record,
+}

@@ -16,15 +16,21 @@ Store = dict[Space, Field]
 T = TypeVar("T")
 
 
-class Reading(NamedTuple):
-    """How a reference fared. `trail` is the root and then the field of each step that resolved."""
+class Reading:
+    """How a reference fared.
 
-    node: Node
-    shape: Shape
-    trail: list[Field]
-    failed: bool = False
-    # The first step that may be absent.
-    gap_position: int | None = None
+    `trail` is the root and then the field of each step that resolved. `gap_position` is the first step
+    that may be absent.
+    """
+
+    __slots__ = ("failed", "gap_position", "node", "shape", "trail")
+
+    def __init__(self, node: Node, shape: Shape, trail: list[Field], failed: bool, gap_position: int | None) -> None:
+        self.node = node
+        self.shape = shape
+        self.trail = trail
+        self.failed = failed
+        self.gap_position = gap_position
 
 
 class Writing(NamedTuple):

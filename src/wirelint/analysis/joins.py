@@ -15,16 +15,15 @@ Arrival = tuple[Edge, Store]
 
 def join_alternatives(arrivals: Sequence[Arrival], room: int = MAX_SHAPE_DEPTH + 1) -> Store:
     """Exactly one of the edges was taken."""
-    if all(store is arrivals[0][1] for _, store in arrivals):
-        return arrivals[0][1]
-    joiner = Joiner()
-    gaps = [Gap((edge,)) for edge, _ in arrivals]
-    return {
-        space: joiner.fields(
-            [(store.get(space, UNKNOWN_FIELD), gap) for (_, store), gap in zip(arrivals, gaps, strict=True)], room
-        )
-        for space in arrivals[0][1]
-    }
+    joined = first = arrivals[0][1]
+    options = [(store, Gap((edge,))) for edge, store in arrivals]
+    for space, root in first.items():
+        for store, _ in options:
+            if store.get(space, UNKNOWN_FIELD) is not root:
+                roots = [(each.get(space, UNKNOWN_FIELD), gap) for each, gap in options]
+                joined = {**joined, space: Joiner().fields(roots, room)}
+                break
+    return joined
 
 
 def join(arrivals: Sequence[Arrival], node: Node, control: Control, facts: Facts) -> Store:

@@ -3,11 +3,23 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, NO_FIELDS, NOTHING, UNKNOWN_FIELD, Field, Gap, Kind, Shape
+from wirelint.model.shapes import (
+    ANY,
+    MAX_SHAPE_DEPTH,
+    NO_FIELDS,
+    NOTHING,
+    UNKNOWN_FIELD,
+    Field,
+    Fields,
+    Gap,
+    Kind,
+    Shape,
+)
 
 # A shape or field, and the gap to record for whatever it lacks that the others have.
 ShapeOption = tuple[Shape, Gap | None]
 FieldOption = tuple[Field | None, Gap | None]
+_UNKNOWN: FieldOption = UNKNOWN_FIELD, None
 
 
 def union(shapes: Iterable[Shape]) -> Shape:
@@ -37,6 +49,11 @@ def _openness(option: ShapeOption) -> int:
     return 0 if rest is None else 1 if rest.gap else 2
 
 
+def _is_plain(field: Field) -> bool:
+    """Whether nothing of it is left when it is joined with unknown data."""
+    return not (field.shape.depth or field.writes or field.gap)
+
+
 def telling_first(field: Field) -> tuple[int, str, str]:
     """A gap with a route, then any gap, then none."""
     if field.gap and field.gap.route:
@@ -48,62 +65,88 @@ class Joiner:
     """Joins alternatives. It remembers its results, since shapes share their parts."""
 
     def __init__(self) -> None:
-        self._done: dict[tuple[int, ...], Shape] = {}
+        self._done: dict[tuple[int, tuple[Shape, ...]], Shape] = {}
 
     def fields(self, options: Sequence[FieldOption], room: int) -> Field:
         """At least one option has the field. Differences deeper than `room` become unknown."""
         if len(options) == 2 and (one := options[0][0]) and (other := options[1][0]):
-            # The commonest joins by far: a field with itself, and a plain member with unknown data.
-            known = other if one is UNKNOWN_FIELD else one if other is UNKNOWN_FIELD else None
-            if one is other or (known and not (known.shape.depth or known.writes or known.gap)):
-                return one if one is other else UNKNOWN_FIELD
-        present = [field for field, _ in options if field]
-        first, lacking = present[0], None
-        if len(present) < len(options):
-            lacking = next((gap for field, gap in options if gap and not field), None)
-        if all(field.shape is first.shape and field.writes == first.writes for field in present):
-            if lacking:
-                return Field(first.shape, first.writes, lacking, first.description)
-            # Only their gaps differ. The same choice at every join lets the stores share this field again.
-            return min(present, key=telling_first)
-        shapes = [(field.shape, gap) for field, gap in options if field]
+            if one is other:
+                return one
+            if (one is UNKNOWN_FIELD and _is_plain(other)) or (other is UNKNOWN_FIELD and _is_plain(one)):
+                return UNKNOWN_FIELD
+        present: list[Field] = []
+        shapes: list[ShapeOption] = []
+        lacking, are_alike, has_gap = None, True, False
+        for field, gap in options:
+            if field is None:
+                lacking = lacking or gap
+                continue
+            present.append(field)
+            shapes.append((field.shape, gap))
+            are_alike = are_alike and field.shape is present[0].shape and field.writes == present[0].writes
+            has_gap = has_gap or field.gap is not None
+        first = present[0]
+        # The same choice at every join lets the stores share this field again.
+        telling = min(present, key=telling_first) if has_gap else first
+        if are_alike:
+            return Field(first.shape, first.writes, lacking, first.description) if lacking else telling
         writes = tuple({write: None for field in present for write in field.writes})
-        gap = lacking or min(present, key=telling_first).gap
-        return Field(self.shapes(shapes, room), writes, gap, first.description)
+        return Field(self.shapes(shapes, room), writes, lacking or telling.gap, first.description)
 
     def shapes(self, options: Sequence[ShapeOption], room: int) -> Shape:
-        distinct = list({id(shape): (shape, gap) for shape, gap in options if shape.kinds}.values())
+        distinct = {option[0]: option for option in options if option[0].kinds}
         if len(distinct) <= 1:
-            return distinct[0][0] if distinct else NOTHING
+            return next(iter(distinct), NOTHING)
         if room <= 0:
             return ANY
-        key = (room, *(id(shape) for shape, _ in distinct))
+        key = room, tuple(distinct)
         if key not in self._done:
-            self._done[key] = self._join(distinct, room - 1)
+            if len(distinct) == 2 and ANY in distinct:
+                del distinct[ANY]
+                self._done[key] = self._or_unknown(*distinct.popitem()[1], room - 1)
+            else:
+                self._done[key] = self._join(list(distinct.values()), room - 1)
         return self._done[key]
 
+    def _or_unknown(self, known: Shape, gap: Gap | None, room: int) -> Shape:
+        """The commonest join by far. It keeps the names of the members, who wrote them, and where they are absent."""
+        members = {
+            name: UNKNOWN_FIELD if _is_plain(field) else self.fields([(field, gap), _UNKNOWN], room)
+            for name, field in known.fields.as_dict().items()
+        }
+        rest = self.fields([(known.rest, gap), _UNKNOWN], 0)
+        return Shape(Kind.ANY, Fields(members) if members else NO_FIELDS, rest, lossy=known.lossy, depth=known.depth)
+
     def _join(self, options: list[ShapeOption], room: int) -> Shape:
-        kinds = depth = 0
-        for shape, _ in options:
-            kinds |= shape.kinds
-            depth = max(depth, shape.depth)
-        joined = Shape(kinds, lossy=any(shape.lossy for shape, _ in options), depth=depth)
-        # Some engines give an array named members too.
-        named = {id(shape) for shape, _ in options if shape.kinds & Kind.OBJECT or shape.fields is not NO_FIELDS}
-        if named:
-            self._join_objects(joined, [(shape, gap) for shape, gap in options if gap or id(shape) in named], room)
-        if kinds & Kind.ARRAY:
-            self._join_arrays(joined, [(shape, gap) for shape, gap in options if shape.kinds & Kind.ARRAY], room)
+        joined = Shape(0, depth=0)
+        objects, arrays, has_members = [], [], False
+        for option in options:
+            shape, gap = option
+            joined.kinds |= shape.kinds
+            joined.lossy |= shape.lossy
+            joined.depth = max(joined.depth, shape.depth)
+            # Some engines give an array named members too.
+            is_named = bool(shape.kinds & Kind.OBJECT) or shape.fields is not NO_FIELDS
+            has_members |= is_named
+            if is_named or gap:
+                objects.append(option)
+            if shape.kinds & Kind.ARRAY:
+                arrays.append(option)
+        if has_members:
+            self._join_objects(joined, objects, room)
+        if arrays:
+            self._join_arrays(joined, arrays, room)
         return joined
 
     def _join_objects(self, joined: Shape, options: list[ShapeOption], room: int) -> None:
         # Equal kinds of `rest` stand together, so that one shape of each run speaks for its missing fields.
         options.sort(key=_openness)
         shapes = [shape for shape, _ in options]
-        turn = next((index for index, shape in enumerate(shapes) if shape.rest), 0)
+        turn = 0 if shapes[0].rest else next((index for index, shape in enumerate(shapes) if shape.rest), 0)
         changes = {}
         for name, positions in changes_along(shapes).items():
-            positions += [] if turn in positions else [turn]
+            if turn not in positions:
+                positions.append(turn)
             changes[name] = self.fields([(shapes[index].field(name), options[index][1]) for index in positions], room)
         joined.fields = shapes[0].fields.updated(changes) if changes else shapes[0].fields
         if shapes[-1].rest:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from wirelint.dialects.asl.comparisons import RuleReader
 from wirelint.dialects.asl.data import VARIABLES, Site
@@ -54,7 +55,7 @@ class JsonPathMode(Language):
         path = parse_path(text)
         if isinstance(path, PathError):
             return self.unparsed(path, at, site)
-        root, parsed, is_single, reads_more = path
+        root, parsed, is_single, reads_more, _ = path
         space = site.data if root == "$" else site.context if root else VARIABLES
         ref = Ref(space, parsed, at, need if is_single else TOLERATED)
         value = self.in_context(ref, site) if root == "$$" else ref
@@ -62,9 +63,9 @@ class JsonPathMode(Language):
 
     def reference(self, at: At) -> JsonPath | None:
         """The path at a place that must name one node. None if it does not, or if a deployment fills it in."""
-        if is_filled_in(at.value):
+        if is_filled_in(text := at.value):
             return None
-        path = parse_path(at.value)
+        path = parse_path(text)
         if isinstance(path, PathError):
             self.report("invalid-path", at.within(*path.span), path.summary, path.advice)
             return None
@@ -85,7 +86,7 @@ class JsonPathMode(Language):
             return None
         at = At(owner, twin)
         if key in ("Error", "Cause") and CALL.match(at.value):
-            value = self._computed(at, site)
+            value = self._computed(at.value, at, site)
         else:
             value = self.path(at.value, at, site) if self.reference(at) else unknown(at, site)
         return Expect(value, shape, quote(twin), coercions=_COERCIONS)
@@ -94,16 +95,18 @@ class JsonPathMode(Language):
         return RuleReader(self, site).test(at)
 
     def template(self, at: At, site: Site) -> Expression:
-        value = at.value
-        if isinstance(value, dict):
-            return self._record(value, at, site)
+        return self._value(at.value, at, site)
+
+    def _value(self, value: Any, at: At, site: Site) -> Expression:
         if isinstance(value, str):
             if "$" in value or "%" in value or "(" in value:
                 self.check_static(at)
             return plain_text(value, at)
+        if isinstance(value, dict):
+            return self._record(value, at, site)
         if not isinstance(value, list):
             return Literal(value, at)
-        items = Items([self.template(At(value, index), site) for index in range(len(value))], at)
+        items = Items([self._value(item, At(value, index), site) for index, item in enumerate(value)], at)
         return Apply([items], ANY, at) if self.document.is_torn(value) else items
 
     def constant(self, at: At) -> Expression:
@@ -136,21 +139,20 @@ class JsonPathMode(Language):
 
     def _record(self, members: Object, at: At, site: Site) -> Record:
         entries: Entries = {}
-        for key in members:
-            if not key.endswith(".$"):
-                entries[key] = At(members, key, True), self.template(At(members, key), site)
+        for key, value in members.items():
+            if key[-2:] != ".$":
+                entries[key] = At(members, key, True), self._value(value, At(members, key), site)
                 continue
             name = key[:-2]
             if name in members:
                 summary = f"{quote(key)} and {quote(name)} name the same field"
                 self.report("duplicate-key", At(members, key, True), summary, "remove or rename one of them")
-            entries[name] = At(members, key, True, (0, len(name))), self._computed(At(members, key), site)
+            entries[name] = At(members, key, True, (0, len(name))), self._computed(value, At(members, key), site)
         return Record(entries, at, self.document.is_torn(members))
 
-    def _computed(self, at: At, site: Site) -> Expression:
+    def _computed(self, text: Any, at: At, site: Site) -> Expression:
         """A path or an intrinsic."""
-        text = at.value
-        if isinstance(text, str) and text.startswith("$"):
+        if isinstance(text, str) and text[:1] == "$":
             return self.path(text, at, site)
         if isinstance(text, str) and CALL.match(text):
             call = lower_call(at, lambda path, place: self.path(path, place, site), self.faults)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
@@ -37,6 +38,8 @@ class JsonPath(NamedTuple):
     is_single: bool
     # Whether a filter or a computed index in it reads other data.
     reads_more: bool
+    # Its steps up to the first that is no name.
+    names: tuple[str, ...]
 
 
 @lru_cache(maxsize=MAX_CACHED_PATHS)
@@ -71,7 +74,8 @@ def parse_path(text: str) -> JsonPath | PathError:
             step, span, is_single = _SELECTORS[kind], match.span(), False
         steps.append(step)
         spans.append(span)
-    return JsonPath("" if root[1] else root[0], ParsedPath(tuple(steps), tuple(spans)), is_single, reads_more)
+    names = tuple(map(str, takewhile(lambda step: isinstance(step, str), steps)))
+    return JsonPath("" if root[1] else root[0], ParsedPath(tuple(steps), tuple(spans)), is_single, reads_more, names)
 
 
 def unescaped(text: str) -> str:

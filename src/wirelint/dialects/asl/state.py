@@ -75,7 +75,7 @@ class State:
             note = "passes on only what its `InputPath` picks"
             remedy = f"remove the `InputPath` of {self.node.label}, {_FROM_THE_START}"
             output.append(replacement(self.input(), At(self.raw, "InputPath"), note, remedy))
-        return self._leaving(owner, self.site, output + self._output_path(None))
+        return self._leaving(owner, self.site, output + self._output_path())
 
     def deliver(self, result: Expression, contents_key: str | None = None) -> None:
         """For a state with a result. `contents_key` is where the result wraps what the work returned."""
@@ -93,7 +93,7 @@ class State:
             value = result = self.paths.template(At(raw, "ResultSelector"), site)
             contents_key = None
         placing = self._result_path(raw, value, contents_key)
-        operations += self._leaving(raw, site, [placing, *self._output_path(_misplaced(placing, result))])
+        operations += self._leaving(raw, site, [placing, *self._output_path(placing, result)])
 
     def _result_path(self, owner: Object, value: Expression, contents_key: str | None = None) -> Operation:
         assert self.paths
@@ -107,11 +107,10 @@ class State:
         if path and path.root != "$":
             summary = "`ResultPath` writes into the state's input, not into a variable or the context"
             self.paths.report("invalid-path", at, summary, "start it with `$.`, or use `Assign`")
-        steps = path.parsed.steps if path and path.root == "$" else (0,)
-        names = tuple(step for step in steps if isinstance(step, str))
-        if len(names) < len(steps):
+            path = None
+        names = path.names if path else ()
+        if not path or len(names) < len(path.parsed.steps):
             # One item of an array changes, or nobody knows what does.
-            names = names[: next(position for position, step in enumerate(steps) if isinstance(step, int))]
             value = Apply([value, lookup(DOCUMENT, names, at)], ANY, at)
             return Write(DOCUMENT, names, value, at, claim=Claim.NONE)
         if not is_own:
@@ -133,11 +132,12 @@ class State:
         at = At(owner, "ResultPath") if is_written else node.at if owner is self.raw else value.at
         return replacement(value, at, note, remedy)
 
-    def _output_path(self, misplaced: tuple[tuple[str, ...], list[str]] | None) -> list[Operation]:
+    def _output_path(self, placing: Operation | None = None, result: Expression | None = None) -> list[Operation]:
         if self.raw.get("OutputPath", "$") == "$":
             return []
         at, value = At(self.raw, "OutputPath"), self._picked("OutputPath", self.site._replace(data=DOCUMENT))
         before = forgetting(at) if self.is_vague else []
+        misplaced = _misplaced(placing, result)
         if misplaced and isinstance(value, Ref) and value.space is DOCUMENT and value.path:
             target, names = misplaced
             if value.path[0] in names and value.path[0] != target[0]:
@@ -222,7 +222,7 @@ def forgetting(at: At) -> list[Operation]:
     return [Write(DOCUMENT, (), value, at, claim=Claim.NONE), Touch(VARIABLES, reads=True, writes=True)]
 
 
-def _misplaced(placing: Operation, result: Expression) -> tuple[tuple[str, ...], list[str]] | None:
+def _misplaced(placing: Operation | None, result: Expression | None) -> tuple[tuple[str, ...], list[str]] | None:
     """Where a result is nested, and its fields, which an `OutputPath` may mistakenly look for at the top."""
     if not isinstance(placing, Write) or not placing.path:
         return None
