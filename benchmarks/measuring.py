@@ -18,6 +18,7 @@ import yaml
 BIN = Path(sys.executable).parent
 Message = dict[str, Any]
 _PATIENCE = 120
+_SECONDS_TO_SETTLE = 0.05
 
 
 class Cost(NamedTuple):
@@ -89,7 +90,9 @@ class Server:
         opened = {**self.document, "languageId": path.suffix[1:], "version": 1, "text": text}
         self._send(method="textDocument/didOpen", params={"textDocument": opened})
         self._await_diagnostics()
-        return Cost((time.perf_counter() - self._started) * 1000, self._cpu())
+        cost = Cost((time.perf_counter() - self._started) * 1000, self._cpu())
+        time.sleep(_SECONDS_TO_SETTLE)
+        return cost
 
     def type(self, offset: int, letters: str) -> None:
         """Returns once diagnostics have come back."""
@@ -104,13 +107,14 @@ class Server:
         return {"line": self.text.count("\n", 0, offset), "character": offset - self.text.rfind("\n", 0, offset) - 1}
 
     def time(self, work: Callable[[], object]) -> Cost:
-        time.sleep(0.05)
         while not self._inbox.empty():  # A late repeat must not pass for the next answer.
             self._inbox.put({})
             self._wait(lambda message: not message)
         cpu, start = self._cpu(), time.perf_counter()
         work()
-        return Cost((time.perf_counter() - start) * 1000, self._cpu() - cpu)
+        wall = time.perf_counter() - start
+        time.sleep(_SECONDS_TO_SETTLE)  # What a server tidies up after its answer counts too.
+        return Cost(wall * 1000, self._cpu() - cpu)
 
     def megabytes(self) -> float:
         return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[0]) / 1024

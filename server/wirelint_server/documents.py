@@ -19,6 +19,7 @@ from wirelint_server.uris import key_of, name_of, path_of
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+_SECONDS_TO_ANSWER = 0.005
 
 
 class OpenDocument:
@@ -126,6 +127,8 @@ class Documents:
         while document.is_stale:
             document.is_stale = False
             checked = await self.run(self._check, document, document.text, document.version)
+        # Freeing the old analysis takes a tenth as long as making it, so it waits until the client has its answer.
+        asyncio.get_running_loop().call_later(_SECONDS_TO_ANSWER, [document.snapshot].clear)
         document.snapshot, document.diagnostics = checked
         self._publish(document)
 
