@@ -8,7 +8,7 @@ from typing import TypeVar, TypeVarTuple
 
 from lsprotocol import types
 
-from wirelint import SetupError
+from wirelint import SetupError, caching
 from wirelint.engine import lint
 from wirelint.project.workspace import Workspace
 from wirelint.report import Options, Report
@@ -20,6 +20,7 @@ from wirelint_server.uris import key_of, name_of, path_of
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _SECONDS_TO_ANSWER = 0.005
+_CHECKS_BETWEEN_CLEARINGS = 1000
 
 
 class OpenDocument:
@@ -54,6 +55,7 @@ class Documents:
         self._open: dict[str, OpenDocument] = {}
         self.workspace = Workspace()
         self._worker = ThreadPoolExecutor(1)
+        self._checks = 0
 
     def open(self, item: types.TextDocumentItem) -> None:
         self._forget(item.uri)
@@ -133,6 +135,9 @@ class Documents:
         self._publish(document)
 
     def _check(self, document: OpenDocument, text: str, version: int) -> tuple[Snapshot | None, list[types.Diagnostic]]:
+        self._checks += 1
+        if self._checks % _CHECKS_BETWEEN_CLEARINGS == 0:
+            caching.forget()
         workspace, setup = self.workspace, []
         path = document.path or (self.root and os.path.join(self.root, "untitled"))
         try:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from wirelint.analysis.fit import Misfit, Way
 from wirelint.analysis.offers import Offer
 from wirelint.analysis.wants import Want, want_of
+from wirelint.caching import remembered
 from wirelint.dialects.notation import Changes
 from wirelint.fixes.site import NEAREST, Site
 from wirelint.model.expressions import Ref
@@ -112,6 +112,6 @@ def output_name(offer: Offer) -> str:
     return ".".join(map(str, offer.location.path[-offer.depth - 1 :])) if offer.depth else offer.name
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def loosely(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold() or name

@@ -12,8 +12,6 @@ MAX_DOCUMENTS = 50_000
 MAX_PROBLEMS = 50
 # Values with no commas between them are not counted beforehand, so recovery has a limit of its own.
 MAX_SLIPS = 100_000
-# For each parser of paths. It holds a large workflow's, and bounds what a day's typing adds to the server.
-MAX_CACHED_PATHS = 4096
 
 TOO_LARGE = f"the file is larger than {MAX_BYTES // 2**20} MB"
 TOO_DEEP = f"the document is nested more than {MAX_DEPTH} levels deep"

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from jsonata import Jsonata
 from jsonata.jexception import JException
 from jsonata.parser import Parser
 
+from wirelint.caching import remembered
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
-from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import printable, quote
 
 _ADDED_BY_AWS = ("partition", "range", "hash", "random", "uuid", "parse")
@@ -53,7 +53,7 @@ def functions() -> frozenset[str]:
     return frozenset((*Jsonata.static_frame.bindings, *_ADDED_BY_AWS)) - {_REMOVED_BY_AWS}
 
 
-@lru_cache(maxsize=4 * MAX_CACHED_PATHS)  # A miss costs far more than for a plain path.
+@remembered
 def summarise(text: str) -> Summary | PathError | None:
     """None if it is nested too deeply to follow."""
     try:

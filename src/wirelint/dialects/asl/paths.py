@@ -1,13 +1,12 @@
 """Paths as Step Functions reads them: in the dialect of Java's Jayway, which no Python library follows."""
 
 import re
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from wirelint.caching import remembered
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
-from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import quote
 
 _ROOT = re.compile(r"\$(?:\$|([^\W\d]\w*))?")
@@ -44,7 +43,7 @@ class JsonPath(NamedTuple):
     names: tuple[str, ...]
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@remembered
 def parse_path(text: str) -> JsonPath | PathError:
     if _ONLY_NAMES.fullmatch(text):  # Nearly all paths, which this reads in half the time.
         names = tuple(text[2:].split("."))

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
+from wirelint.caching import remembered
 from wirelint.dialects.asl.data import growing
 from wirelint.dialects.asl.embedding import is_filled_in
 from wirelint.model.findings import Fault
@@ -75,7 +75,7 @@ class Resource(NamedTuple):
         return self.result.with_field(self.contents_key, Field(declared)) if self.contents_key else declared
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def resource_of(text: str) -> Resource:
     if match := _INTEGRATION.fullmatch(text):
         action, pattern = match["action"], match["pattern"] or ""

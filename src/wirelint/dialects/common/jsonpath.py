@@ -6,12 +6,12 @@ stands. jsonpath-ng decides the rest. A property test holds the two together.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
+from wirelint.caching import remembered
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
-from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import printable, quote
 
 _STEP = re.compile(
@@ -42,7 +42,7 @@ def scan(text: str, offset: int = 0, *, bare_names: re.Pattern[str] | None = Non
     return ParsedPath(tuple(steps), tuple(spans)), offset
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@remembered
 def parse_rootless(text: str) -> ParsedPath | None:
     """A plain path without its `$.`, or None."""
     parsed, end = scan(f".{text}")
@@ -51,7 +51,7 @@ def parse_rootless(text: str) -> ParsedPath | None:
     return ParsedPath(parsed.steps, tuple((max(start - 1, 0), stop - 1) for start, stop in parsed.spans))
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@remembered
 def parse_jsonpath(text: str, *, extended: bool) -> ParsedPath | PathError:
     """The extended parser has filters and functions, and here takes any plain name bare."""
     if text.startswith("$"):

@@ -1,8 +1,8 @@
 """Slips of the finger among the keys of an object whose engine ignores unknown ones."""
 
 from collections.abc import Collection
-from functools import lru_cache
 
+from wirelint.caching import remembered
 from wirelint.model.findings import Fault
 from wirelint.syntax.document import At, Document, Object
 from wirelint.wording import did_you_mean, nearest, quote
@@ -23,6 +23,6 @@ def check_spelling(raw: Object, known: frozenset[str], document: Document) -> li
     return faults
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _misspelt(key: str, absent: Collection[str]) -> str | None:
     return nearest(key, sorted(absent), strict=True)

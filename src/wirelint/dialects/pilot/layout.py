@@ -1,9 +1,9 @@
 """Where a step keeps its name and its nested steps, in today's layout and in the older ones."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
+from wirelint.caching import remembered
 from wirelint.dialects.common.outdated import outdated_id, outdated_scatter, renamed_keys
 from wirelint.dialects.common.values import first_key, items_of
 from wirelint.dialects.pilot.scope import Scope
@@ -136,7 +136,7 @@ def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:
             scope.report("schema-violation", At(owner, key, True), summary, advice, "warning")
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _misspelt(key: str, definition: str) -> str | None:
     known = load_schema("pilot")["$defs"][definition]["properties"]
     return None if key in known or len(key) < 5 else nearest(key, known, strict=True)

@@ -1,12 +1,11 @@
 """The paths inside PILOT's references, and the habits with which its engine follows them."""
 
 import re
-from functools import lru_cache
 
+from wirelint.caching import remembered
 from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.model.shapes import INTEGER, UNKNOWN_FIELD, Field, Kind, Shape
 from wirelint.syntax.document import Span
-from wirelint.syntax.limits import MAX_CACHED_PATHS
 from wirelint.wording import quote
 
 _ROOT = re.compile(r"[\w$-]+(?: [\w$-]+)*")
@@ -27,7 +26,7 @@ class ExactKey(str):
     __slots__ = ()
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@remembered
 def parse_path(text: str) -> ParsedPath | PathError:
     if operator := _OPERATOR.search(_QUOTED_KEY.sub(lambda key: "_" * len(key[0]), text)):
         summary = "a reference has no operators, defaults or filters, so this is read as part of a key"
@@ -62,6 +61,6 @@ def retry(shape: Shape, step: Step) -> Field | None:
     return next((field for name, field in fields if _folded(name) == wanted and not field.is_doubted), None)
 
 
-@lru_cache(maxsize=MAX_CACHED_PATHS)
+@remembered
 def _folded(key: str) -> str:
     return _SEPARATORS.sub("", key).lower()
