@@ -21,6 +21,25 @@ if TYPE_CHECKING:
 DEFAULT = "default"
 
 
+class ImpliedStep(str):
+    """A step of a read that the file leaves out. So do messages."""
+
+    __slots__ = ()
+
+
+class LentName(str):
+    """The name of a field that the engine takes from the name at `at`, such as a node's. A rename changes both."""
+
+    __slots__ = ("at",)
+    at: At
+
+    @classmethod
+    def of(cls, name: str, at: At) -> LentName:
+        lent = cls(name)
+        lent.at = at
+        return lent
+
+
 class Node:
     """`at` is the place of its name."""
 
@@ -160,6 +179,7 @@ class Conventions(NamedTuple):
     # What to do, in this dialect, about a value that some routes lack; and for an item, if paths have no index.
     gap_advice: str = "supply it on that route too, or read it only where it is certain"
     item_advice: str = ""
+    spell: Callable[[Path], str] = spell
 
 
 class Workflow:
@@ -191,8 +211,9 @@ class Workflow:
 
     def spell(self, space: Space, path: Path) -> str:
         """A path as messages show it."""
+        path = tuple(step for step in path if not isinstance(step, ImpliedStep))
         if space not in self.titled_spaces or not path or path[0] not in self.titles:
-            return spell(path)
+            return self.conventions.spell(path)
         return self.titles[str(path[0])] + spell(("_", *path[1:]))[1:]
 
     def graphs(self) -> Iterator[Graph]:
