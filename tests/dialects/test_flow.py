@@ -236,3 +236,9 @@ def test_a_type_whose_inputs_are_left_out_may_read_the_store():
 def test_a_template_without_its_quotes_is_only_a_syntax_error():
     text = "nodes:\n- {id: a, outputs: [x]}\n- id: b\n  inputs: {v: string}\n  params:\n    v: {{a.x}}\n"
     assert [each.rule for each in findings(text)] == ["syntax-error"]
+
+
+@pytest.mark.parametrize("path", ["s.hits[0]", "s.outputs.hits[0]"])
+def test_a_message_spells_a_path_as_the_file_does(path):
+    assert f"but `{path}` is an object" in message(after_search(params={"prompt": f"${{{path}}}"}), catalogs=CATALOG)
+    assert message(after_search(params={"prompt": f"${{{path}.x}}"}), catalogs=CATALOG).startswith(f"`{path}` has no")

@@ -283,3 +283,8 @@ def test_a_type_that_always_fails_is_a_warning():
         "the engine fails on every `delay`"
     )
     assert check(step("step1", "delay", duration=5)) == ['warning ineffective: "delay"']
+
+
+@pytest.mark.parametrize("path", ["step1.hits[0]", "step1.data.hits[0]"])
+def test_a_message_spells_a_path_as_the_file_does(path):
+    assert message([FIND, post(f"{{{{{path}.x}}}}")], catalogs=PLUGIN).startswith(f"`{path}` has no field")

@@ -369,3 +369,9 @@ def test_the_model_keeps_the_place_of_each_name():
         *(write.at for write in facts.writings if write.name),
     ]
     assert [text[slice(*document.span(at))] for at in places] == ['"s"', '"__end__"', "topic", "short", "a"]
+
+
+def test_a_message_spells_a_path_as_wf_does_and_advises_no_index():
+    inputs = schema(**{"a.b": TEXTS})
+    found = message(draft({"t": trim('input."a.b"')}, input_schema=inputs), catalogs=[DEFINITIONS])
+    assert 'but `"a.b"` is an array of strings; a path cannot index an array' in found

@@ -28,8 +28,8 @@ from wirelint.analysis.facts import Facts
 from wirelint.analysis.fit import Misfit, Way, find_misfits
 from wirelint.model.expressions import Literal, Ref
 from wirelint.model.findings import Fault
-from wirelint.model.paths import spell
 from wirelint.model.shapes import Kind, describe
+from wirelint.model.workflow import Conventions
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
 from wirelint.wording import join_words, quote, suggest
@@ -43,7 +43,7 @@ def check(facts: Facts) -> Iterator[Fault]:
             yield _wrong_shape(misfit, facts)._replace(cause=misfit)
     for write, writing in facts.writings.items():
         if writing.blocker:
-            target = f"{quote(spell(write.path))} into {describe(writing.blocker)}"
+            target = f"{quote(facts.workflow.spell(write.space, write.path))} into {describe(writing.blocker)}"
             summary = f"{writing.node.label} writes {target}, which has no fields"
             yield Fault(RULE.name, write.at, summary, "write to another place, or make that value an object first")
 
@@ -67,21 +67,32 @@ def _wrong_shape(misfit: Misfit, facts: Facts) -> Fault:
     if misfit.only_from:
         summary += f" when {facts.writings[misfit.only_from].node.label} wrote it"
     is_doubtful = misfit.only_from or found.lossy or wanted.lossy
-    return Fault(RULE.name, misfit.at, summary, _advice(misfit), "warning" if is_doubtful else None, related)
+    return Fault(
+        RULE.name,
+        misfit.at,
+        summary,
+        _advice(misfit, facts.workflow.conventions),
+        "warning" if is_doubtful else None,
+        related,
+    )
 
 
-def _advice(misfit: Misfit) -> str:
+def _advice(misfit: Misfit, conventions: Conventions) -> str:
     found, wanted = misfit.found, misfit.wanted
     if misfit.expect.advice and not misfit.path:
         return misfit.expect.advice
     if not isinstance(misfit.value, Ref):
         return f"give it {describe(wanted)}"
     if found.kinds == Kind.ARRAY and found.element().kinds & wanted.kinds:
-        return "pick one item, as with `[0]`, or run the node once for each"
+        return conventions.item_advice or "pick one item, as with `[0]`, or run the node once for each"
     holder = found.element() if found.kinds == Kind.ARRAY else found
     for name, field in holder.fields.as_dict().items():
         if field.shape.kinds & wanted.kinds:
-            return f"pick a part that fits, such as {quote(spell([name] if holder is found else [0, name]))}"
+            if holder is not found and conventions.item_advice:
+                return conventions.item_advice
+            return (
+                f"pick a part that fits, such as {quote(conventions.spell((name,) if holder is found else (0, name)))}"
+            )
     return f"wire {describe(wanted)} instead"
 
 

@@ -61,7 +61,7 @@ def check(facts: Facts) -> Iterator[Fault]:
         if reading.gap_position is not None and not reading.failed and ref.need.on_every_route:
             gap = reading.trail[reading.gap_position + 1].gap
             if gap and gap.doubt:
-                summary = f"{quote(spell(ref.path[: reading.gap_position + 1]))} {gap.doubt}"
+                summary = f"{_shown(ref, ref.path[: reading.gap_position + 1], facts)} {gap.doubt}"
                 name, holder = ref.path[reading.gap_position], reading.trail[reading.gap_position].shape
                 meant = nearest(str(name), (each for each in holder.fields.as_dict() if each != name))
                 advice = f"did you mean {quote(meant)}?" if meant else "check that it exists"
@@ -133,7 +133,7 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
     limit = _search_limit(facts)
     known = absence.holder.fields.last(limit)
-    advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known)
+    advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known, facts)
     if before:
         summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
         return summary, advice or suggest(name, known, are_listed=len(known) < limit) or "read something else"
@@ -156,13 +156,13 @@ def _written_names(facts: Facts) -> dict[Space, list[str]]:
     return names
 
 
-def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field]) -> str | None:
+def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field], facts: Facts) -> str | None:
     """Advice for a name that is looked for on a wrapper, and not in what it holds."""
     name = ref.path[absence.position]
     key = next((key for key, field in fields.items() if field is CONTENTS), None)
     if key is None or nearest(str(name), fields):
         return None
-    return f"did you mean {quote(spell([*ref.path[: absence.position], key, name]))}?"
+    return f"did you mean {_shown(ref, (*ref.path[: absence.position], key, name), facts)}?"
 
 
 def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:

@@ -11,6 +11,7 @@ from wirelint.model.expressions import Apply, Expression, Known, Literal, Need, 
 from wirelint.model.findings import Fault, Repair
 from wirelint.model.paths import ParsedPath, PathError, Selector, Space
 from wirelint.model.shapes import ANY, STRING
+from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At
 
@@ -81,7 +82,8 @@ class References:
         """In braces, `outputs.` may be left out."""
         first = parsed.steps[0]
         is_node = first not in self._items and first not in ("inputs", "shared")
-        return parsed.inserting(1, "outputs") if is_node and parsed.steps[1] not in ("inputs", "outputs") else parsed
+        is_short = is_node and parsed.steps[1] not in ("inputs", "outputs")
+        return parsed.inserting(1, ImpliedStep("outputs")) if is_short else parsed
 
     def _plain_text(self, text: str, at: At) -> Expression:
         parsed = parse_rootless(text[2:]) if text.startswith("$.") else None

@@ -9,6 +9,7 @@ from wirelint.model.expressions import TOLERATED, Expression, Known, Need, Ref
 from wirelint.model.findings import Fault, Repair, Severity
 from wirelint.model.paths import ParsedPath, Sharing, Space
 from wirelint.model.shapes import ANY
+from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At, Document
 from wirelint.wording import quote
@@ -126,7 +127,7 @@ class Scope:
                 (iteration[1], *parsed.steps[1:]), ((start, start + iteration.end(1)), *parsed.spans[1:])
             )
         if len(parsed.steps) > 1 and parsed.steps[1] not in _ENVELOPE_KEYS:
-            parsed = parsed.inserting(1, "data")
+            parsed = parsed.inserting(1, ImpliedStep("data"))
         return self._named(STEPS, parsed, at, need)
 
     def _variable(self, parsed: ParsedPath, at: At, need: Need) -> Expression:

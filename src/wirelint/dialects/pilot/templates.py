@@ -11,6 +11,7 @@ from wirelint.model.expressions import EXPECTED, TOLERATED, Apply, Expression, K
 from wirelint.model.findings import Fault, Repair
 from wirelint.model.paths import ParsedPath, PathError
 from wirelint.model.shapes import ANY, STRING, Kind, Shape
+from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.wording import quote
@@ -105,7 +106,7 @@ def source(at: At, scope: Scope, *, takes_text: bool = False) -> Expression:
         return report_plain_text(parsed, at, scope, is_fatal=not takes_text)
     found = value(at, scope)
     if isinstance(found, Ref) and found.space is STEPS and len(found.path) == 1:
-        data = Ref(STEPS, ParsedPath(found.path, found.spans).inserting(1, "data"), found.at, found.need)
+        data = Ref(STEPS, ParsedPath(found.path, found.spans).inserting(1, ImpliedStep("data")), found.at, found.need)
         return Apply([data], unwrapped, found.at)
     return found
 

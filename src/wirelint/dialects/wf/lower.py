@@ -9,6 +9,7 @@ from wirelint.dialects.wf.definitions import Definitions
 from wirelint.dialects.wf.foreach import item_name
 from wirelint.dialects.wf.keys import check_keys
 from wirelint.dialects.wf.outline import Outline
+from wirelint.dialects.wf.paths import spell_dotted
 from wirelint.dialects.wf.payloads import Taker, lower_payload
 from wirelint.dialects.wf.reads import Declarations, Reader, Sight
 from wirelint.dialects.wf.schemas import declared_payload, property_at
@@ -20,11 +21,15 @@ from wirelint.model.expressions import REQUIRED, TOLERATED, Known, Record, looku
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Operation, Touch, Write
 from wirelint.model.shapes import EMPTY_OBJECT, OBJECT, Shape
-from wirelint.model.workflow import GraphRules, Loops, Workflow
+from wirelint.model.workflow import Conventions, GraphRules, Loops, Workflow
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote, suggest
 
 _RULES = GraphRules(False, Loops.ALLOWED, end_advice="route its outcomes, as to `__end__`", rejects_idle_edges=True)
+_CONVENTIONS = Conventions(
+    item_advice="a path cannot index an array, so pick an item with `wf.std.first_item` or a `foreach`",
+    spell=lambda path: spell_dotted(map(str, path)),
+)
 
 
 def lower(at: At, context: Context) -> Workflow:
@@ -49,7 +54,7 @@ def lower(at: At, context: Context) -> Workflow:
     # A step that could not be read may write anything.
     initial = OBJECT if outline.is_doubtful else state.initial(inputs)
     workflow = Workflow(graph, {INPUT: inputs or OBJECT, STATE: initial, ITEMS: EMPTY_OBJECT}, faults)
-    workflow.known_types = definitions.known
+    workflow.known_types, workflow.conventions = definitions.known, _CONVENTIONS
     return workflow
 
 
