@@ -2,6 +2,7 @@
 
 import pytest
 
+from pilot_steps import FIND, post, scatter, simple, step, transform
 from support import as_text, at_cursor, clean_examples, report_of
 from wirelint.ide.renaming import rename_at
 from wirelint.ide.symbols import Sort, symbols_of
@@ -150,3 +151,53 @@ def test_a_name_that_would_change_what_a_use_means_is_refused(text, name, words)
     assert renamed(text, "other").count("other") == 2
     with pytest.raises(EditRefusedError, match=words):
         renamed(text, name)
+
+
+INNER = post("a", "step3$0", name="Inner")
+LOOP = step("step2", "loop", iterateOver="{{found.hits}}", loopSteps=[INNER], output_variable="rows")
+WORDS = ["a", "b"]
+ROWS = transform("rows_to_objects", WORDS, "step3", "table$0")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [LOOP, post("{{step2.data[0].step3.link}} and {{rows[0]['step3']}} and {{step3.link}}!")],
+        [LOOP, transform("map", "{{rows}}", "step4", field_mapping={"x": "step3"})],
+        [LOOP, transform("filter", "{{rows}}", "step4", condition=simple("item.step3.link"))],
+        [step("step2", "parallel", steps=[INNER]), post("{{step2.step3.link}}")],
+        [
+            scatter(INNER | transform("reduce", WORDS, "step3$0", reducer="sum") | {"name": "Sum"}, input=WORDS),
+            post("{{step2[0].step3}}"),
+        ],
+    ],
+)
+def test_a_pilot_step_takes_along_the_fields_that_are_named_after_it(steps):
+    text = as_text([FIND, *steps])
+    assert renamed(text, "step_new") == text.replace("$0", "").replace("step3", "step_new")
+
+
+def test_so_does_the_variable_that_names_a_gathered_array():
+    text = as_text([scatter(ROWS, input=[{"a": 1}]), post("{{step2[0].table}}")])
+    assert renamed(text, "grid") == text.replace("$0", "").replace("table", "grid")
+
+
+def test_another_field_of_that_name_stays():
+    other = transform("select", WORDS, "step4", fields={"step3": 1})
+    text = as_text([FIND, LOOP, other, post("After step3: {{out.step3}}")])
+    assert renamed(text, "step_new") == text.replace("step3$0", "step_new")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [scatter(INNER), post("{{step2[0].step3.link}}")],
+        [scatter(ROWS | {"operation": "pivot"}), post("{{step2[0].table}}")],
+        [LOOP, post("{{rows[0].Step3}}")],
+        [LOOP, transform("map", "{{rows}}", "step4", expression="item.step3.link")],
+        [LOOP, transform("render_table", "{{rows}}", "step4", columns=["step3"])],
+    ],
+)
+def test_a_field_that_only_may_be_named_after_it_stops_the_rename(steps):
+    with pytest.raises(EditRefusedError, match=r"names a field after `\w+`, and line \d+ may read it"):
+        renamed([FIND, *steps], "step_new")

@@ -171,6 +171,10 @@ class Notation:
         """Where the file names a node, other than at the node itself and in reads."""
         return node.mentions
 
+    def possible_mentions(self, at: At) -> list[At]:
+        """Where the name defined at a place may stand for a field that the engine names after it."""
+        return []
+
     def body_of(self, node: Node) -> At:
         """The place of the object that defines a node."""
         at = node.at

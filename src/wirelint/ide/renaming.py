@@ -25,6 +25,9 @@ def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) ->
     if (offset := next(_unread_mentions(symbols, symbol, report), None)) is not None:
         line = report.lines.locate(offset)[0] + 1
         refuse(f"line {line} may use this name, in a part that has an error; mend that first")
+    if unsure := symbols.unsure_mentions(symbol):
+        line = report.lines.locate(symbols.checked.document.span(unsure[0])[0])[0] + 1
+        refuse(f"the engine names a field after {quote(symbol.name)}, and line {line} may read it; rename it by hand")
     if not any(each.is_definition for each in symbols.of(symbol)):
         if symbol.sort is Sort.OUTPUT:
             refuse("this output is declared by its node's type; rename it there")

@@ -12,7 +12,8 @@ from wirelint.ide.places import touches, trail_to, workflows_at
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path, Space
-from wirelint.model.workflow import Graph, Node
+from wirelint.model.shapes import Shape
+from wirelint.model.workflow import Graph, LentName, Node
 from wirelint.report import Checked, Report
 from wirelint.syntax.document import At, PlaceKey
 
@@ -67,6 +68,7 @@ class Symbols:
                 self._written.add(Location(*write.copy))
         # In a space that is replaced whole, one path means other things at other times.
         self._replaced = {write.space for write in facts.writings if not write.path}
+        self._lent: dict[Shape, dict[str, Symbol]] = {}
 
     @property
     def checked(self) -> Checked:
@@ -103,6 +105,24 @@ class Symbols:
         spaces = {space for space, _ in self._records}
         taken = {node.id for node in self._nodes.values()} | self._facts.workflow.local_names.keys()
         return name in taken or any(Location(space, (name,)) in self._written for space in spaces)
+
+    def unsure_mentions(self, symbol: Symbol) -> list[At]:
+        """Where the name may stand for a field that is named after the symbol, in data of unknown shape."""
+        uses = [(each.at, each.is_definition) for each in self.of(symbol) if each.at]
+        possible = [each for at, defines in uses if defines for each in self._notation.possible_mentions(at)]
+        if not possible:
+            return []
+        span = self.checked.document.span
+        settled = {span(at) for at in (*(at for at, _ in uses), *self._settled_steps())}
+        return [at for at in possible if span(at) not in settled]
+
+    def _settled_steps(self) -> Iterator[At]:
+        """The steps of reads for which it is known what they name."""
+        for ref, reading in self._facts.readings.items():
+            for position, (step, holder) in enumerate(zip(ref.path, reading.trail, strict=False)):
+                field, at = holder.shape.fields.get(str(step)), ref.step_at(position)
+                if position < len(ref.spans) and at.text == step and (not position or (field and not field.is_doubted)):
+                    yield at
 
     def _is_node_in(self, space: Space, name: str) -> bool:
         return Location(space, (name,)) in self._records
@@ -185,12 +205,12 @@ class Symbols:
 
     def _symbols_read(self, ref: Ref, reading: Reading) -> Iterator[tuple[int, Symbol]]:
         path, under = ref.path, self._notation.outputs_under
-        named = dict(self._keys_by_flow(path, reading))
+        named = dict((*self._keys_by_flow(path, reading), *self._lenders(path, reading)))
         if node := self._records.get(Location(ref.space, path[:1])):
             yield 0, Symbol(Sort.NODE, node.id, node)
             position = len(under) + 1
             is_output = path[1:position] == under and position < len(path) and isinstance(path[position], str)
-            if is_output and Location(ref.space, path[: position + 1]) not in self._written:
+            if is_output and position not in named and Location(ref.space, path[: position + 1]) not in self._written:
                 yield position, Symbol(Sort.OUTPUT, str(path[position]), node)
         for position in range(bool(node), len(path)):
             location = Location(ref.space, path[: position + 1])
@@ -211,6 +231,21 @@ class Symbols:
                         break
                     if Location(write.space, write.path[:length]) not in self._records:
                         yield end - back - 1, self._key(write, length)
+
+    def _lenders(self, path: Path, reading: Reading) -> Iterator[tuple[int, Symbol]]:
+        """The steps that lead to a field which the engine names after a node or a key."""
+        for position in range(1, min(len(path), len(reading.trail))):
+            holder = reading.trail[position].shape
+            if holder not in self._lent:
+                names = (name for name in holder.fields.as_dict() if isinstance(name, LentName))
+                self._lent[holder] = {name: lender for name in names if (lender := self._defined.get(name.at.identity))}
+            if symbol := self._lent[holder].get(str(path[position])):
+                yield position, symbol
+
+    @cached_property
+    def _defined(self) -> dict[PlaceKey, Symbol]:
+        found = (*self._of_writes(), *self._of_nodes())
+        return {each.at.identity: each.symbol for each in found if each.at and each.is_definition}
 
     def _holds_writes(self, location: Location, reading: Reading) -> bool:
         fields = reading.trail[len(location.path) :][:1]

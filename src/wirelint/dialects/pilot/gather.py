@@ -14,6 +14,7 @@ from wirelint.model.expressions import WANTED, Apply, Expression, Known, lookup
 from wirelint.model.findings import Fault, Repair
 from wirelint.model.shapes import ANY, OBJECT, Kind, Shape, array_of, of_kinds, record_of
 from wirelint.model.unions import union
+from wirelint.model.workflow import LentName
 from wirelint.syntax.changes import Put
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
@@ -37,7 +38,8 @@ def _combination(gather: Object, steps: list[Step], scope: Scope, has_choice: bo
     """From the shapes of the item and of each step's data."""
     last = steps[-1]
     variable = name_at(last.raw, "output_variable")
-    array_name = variable.value if variable else last.node.id
+    last_id = LentName.of(last.node.id, last.node.at)
+    array_name = LentName.of(variable.value, variable) if variable else last_id
     match gather.get("shape"):
         case "item_only":
             return lambda item, *results: item
@@ -53,7 +55,7 @@ def _combination(gather: Object, steps: list[Step], scope: Scope, has_choice: bo
         case _:
             declared = declared_shape(last.raw, scope.document)
             stands_alone = len(declared.fields.as_dict()) > 1 or "extract" in ai_kind(last.raw)
-    return partial(_by_default, last.node.id, array_name, stands_alone, has_choice)
+    return partial(_by_default, last_id, array_name, stands_alone, has_choice)
 
 
 def _by_default(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.dialects.common.graphs import GraphBuilder
+from wirelint.dialects.common.values import Entries
 from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.gather import contribution, gathered, gathered_names, ignored_name
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
@@ -20,7 +21,7 @@ from wirelint.model.expressions import Apply, Expect, Expression, Known, Record,
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
 from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, INTEGER, Kind, Shape, array_of, record_of
-from wirelint.model.workflow import DEFAULT, Graph, GraphRules, Loops, Node
+from wirelint.model.workflow import DEFAULT, Graph, GraphRules, LentName, Loops, Node
 from wirelint.syntax.document import OPAQUE, At, Object
 from wirelint.wording import quote
 
@@ -243,8 +244,10 @@ class GraphLowering:
         return _Exit(join)
 
     def _data_by_id(self, space: Space, steps: list[Step], owner: Step) -> Record:
-        entries = {node.id: (node.at, lookup(space, (node.id, "data"), node.at)) for node, _ in steps}
-        return Record(dict(entries), owner.node.at, self._document.doubts(owner.raw))
+        entries: Entries = {
+            LentName.of(node.id, node.at): (node.at, lookup(space, (node.id, "data"), node.at)) for node, _ in steps
+        }
+        return Record(entries, owner.node.at, self._document.doubts(owner.raw))
 
     def _items(self, node: Node, at: At | None, subject: str) -> Expression:
         """Binds one item of the array at a place, for a body to read."""

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from wirelint.dialects.notation import Changes, Notation, refuse
+from wirelint.dialects.pilot.lending import possible_fields
 from wirelint.dialects.pilot.paths import parse_path
 from wirelint.dialects.pilot.scope import INPUTS, ITEM, STEPS, VARIABLES
 from wirelint.dialects.pilot.templates import REFERENCE
@@ -71,6 +72,9 @@ class PilotNotation(Notation):
         gather = (self._step(node).get("gather") or {}) if write.at.key == "output_variable" else {}
         twins = [At(gather, key) for key in ("outputVariable", "outputKey") if gather.get(key) == write.path[-1]]
         return [*super().move(node, write, path), *(Replace(at, path[-1]) for at in twins)]
+
+    def possible_mentions(self, at: At) -> list[At]:
+        return possible_fields(at, self.workflow, self.document)
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
         """A list of steps that declares no inputs may read any."""
