@@ -237,3 +237,43 @@ def _skippable(number):
 @pytest.mark.parametrize("make", [_chain, _fan, _skippable])
 def test_a_long_list_of_steps_is_followed_to_its_end(make):
     assert findings([FIND, *map(make, range(1000))], catalogs=PLUGIN) == []
+
+
+FALLIBLE = FIND | {"continueOnError": True}
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("step1.total", ["warning maybe-missing: total"]),
+        ("step1.data.total", ["warning maybe-missing: data"]),
+        ("found.total", ["warning maybe-missing: found"]),
+        ("step1.totl", ["unresolved-reference: totl"]),
+        ("step1.metadata.error", []),
+    ],
+)
+def test_a_step_that_may_fail_leaves_no_data(path, expected):
+    assert check(FALLIBLE, post(f"{{{{{path}}}}}")) == expected
+
+
+def test_the_failure_is_the_route_that_is_named():
+    found = message([FALLIBLE, post("{{step1.total}}")], catalogs=PLUGIN)
+    assert found.startswith("`step1.total` is missing when `step1` fails, but `step9` reads it")
+
+
+@pytest.mark.parametrize(
+    "test", ["step1.metadata.success", simple("found", "exists"), simple("{{step1.data.total}}", ">", 0)]
+)
+def test_a_condition_on_a_step_counts_as_handling_its_failure(test):
+    reader = post("{{found.total}} of {{step1.total}}.")
+    assert check(FALLIBLE, reader | {"executeIf": test}) == []
+    assert check(FALLIBLE, step("step2", "conditional", condition=test, steps=[reader])) == []
+
+
+def test_a_failure_inside_a_scatter_ends_the_item():
+    assert check(FIND, scatter(post("a", "step3", continueOnError=True), post("{{step3.link}}"))) == []
+
+
+def test_a_failure_does_not_bring_back_what_a_variable_held_before():
+    first, again = post("a", "step0", output_variable="found"), FALLIBLE | {"params": {"order": "{{found.link}}"}}
+    assert check(first, again, scatter(post("a", "step3"))) == []

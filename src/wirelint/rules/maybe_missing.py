@@ -40,6 +40,7 @@ from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
 from wirelint.model.paths import Step
 from wirelint.model.shapes import Shape
+from wirelint.model.workflow import ImpliedStep
 from wirelint.rules.rule import Rule
 from wirelint.wording import did_you_mean, nearest, quote
 
@@ -51,7 +52,9 @@ def check(facts: Facts) -> Iterator[Fault]:
             continue
         field = reading.trail[position + 1]
         assert field.gap
-        name, at = quote(facts.workflow.spell(ref.space, ref.path[: position + 1])), ref.step_at(position)
+        # What is lost under a step that the file leaves out is the name after it.
+        shown = min(position + isinstance(ref.path[position], ImpliedStep), len(ref.path) - 1)
+        name, at = quote(facts.workflow.spell(ref.space, ref.path[: shown + 1])), ref.step_at(shown)
         if not field.gap.route:
             if ref.need.if_optional and not field.gap.doubt:
                 summary = f"{name} is optional, but {facts.reader(reading.node)} cannot do without it"

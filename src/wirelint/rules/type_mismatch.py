@@ -90,9 +90,8 @@ def _advice(misfit: Misfit, conventions: Conventions) -> str:
         if field.shape.kinds & wanted.kinds:
             if holder is not found and conventions.item_advice:
                 return conventions.item_advice
-            return (
-                f"pick a part that fits, such as {quote(conventions.spell((name,) if holder is found else (0, name)))}"
-            )
+            part = conventions.spell((name,) if holder is found else (0, name))
+            return f"pick a part that fits, such as {quote(part)}"
     return f"wire {describe(wanted)} instead"
 
 

@@ -1,7 +1,7 @@
 """What a condition or a computed field reads. Most of their references have no braces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from wirelint.dialects.common.values import items_of
@@ -11,7 +11,7 @@ from wirelint.dialects.pilot.scope import DOUBTED, INPUTS, ITEM, VARIABLES, Scop
 from wirelint.model.expressions import EXPECTED, TOLERATED, Apply, Expression, Need, Ref
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Assume
-from wirelint.model.paths import ParsedPath, Space
+from wirelint.model.paths import ParsedPath, Space, Step
 from wirelint.model.shapes import ANY
 from wirelint.syntax.document import OPAQUE, At, Object
 
@@ -37,6 +37,15 @@ def reads(at: At, scope: Scope) -> list[Expression]:
 def computed(at: At, scope: Scope) -> list[Expression]:
     """Those of the expression for a field of `with_fields`."""
     return list(_in_tree(at, scope))
+
+
+def roots(found: Iterable[Expression]) -> Iterator[Step]:
+    """The first name of each read."""
+    for each in found:
+        if isinstance(each, Ref):
+            yield from each.path[:1]
+        elif isinstance(each, Apply):
+            yield from roots(each.arguments)
 
 
 def proved_present(condition: Any, found: list[Expression], *, outcome: bool) -> list[Assume]:

@@ -10,6 +10,7 @@ from wirelint.catalog.interfaces import Catalog
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.common.values import Entries
 from wirelint.dialects.pilot import conditions, templates
+from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
 from wirelint.dialects.pilot.gather import contribution, gathered, gathered_names, ignored_name
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
 from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
@@ -79,6 +80,8 @@ class GraphLowering:
         self._in_body = outer is not None
         # Whether the step at hand gives the result of the workflow or of a body, which needs no reader.
         self._is_final = True
+        # The steps that a run outlives, each with the node at which it goes on.
+        self._fallible: list[tuple[Step, Node]] = []
 
     def top_level(self, body: Body) -> None:
         stages = stages_of(self._name_steps(body), self._builder, self._scope)
@@ -91,6 +94,8 @@ class GraphLowering:
                 fork = _Exit(self._meet(stage[0].node, [last]))
                 last = _Exit(self._meet(stage[0].node, [self._step(step, fork, Within.LEVEL) for step in stage]))
         self._attach(last, self.graph.end)
+        for step, after in self._fallible:
+            add_failure_route(step, after, self._builder, self._scope)
 
     def _sequence(self, steps: list[Step], last: _Exit, within: Within) -> _Exit:
         check_nested_dependencies(steps, self._scope, together=False)
@@ -151,7 +156,7 @@ class GraphLowering:
         if "executeIf" not in raw:
             return self._run(step, last, within)
         at = At(raw, "executeIf")
-        found = conditions.reads(at, self._scope)
+        found = self._test(at)
         if within not in (Within.TOP, Within.BRANCH):
             advice = "nest the step in a `conditional`"
             self._scope.report("ineffective", at.on_key(), f"the engine ignores `executeIf` {within.value}", advice)
@@ -163,6 +168,11 @@ class GraphLowering:
             present = tuple(conditions.proved_present(at.value, found, outcome=True))
             ran = self._run(step, _Exit(gate, "executeIf: true", present), within)
         return _Exit(self._meet(node, [ran, _Exit(gate, "executeIf: false")]))
+
+    def _test(self, at: At) -> list[Expression]:
+        found = conditions.reads(at, self._scope)
+        self._scope.tested.update(conditions.roots(found))
+        return found
 
     def _run(self, step: Step, last: _Exit, within: Within) -> _Exit:
         node, raw = step
@@ -182,8 +192,13 @@ class GraphLowering:
             data = self._scatter(step)
         else:
             data = self._loop(step) if kind == "loop" else step_data(node, raw, self._scope, self._catalog)
+        # On the route of a failure, a variable would seem to keep its earlier value.
+        rebinds = raw.get("output_variable") in self._scope.bound
         node.operations += self._publish(step, data, within)
-        return _Exit(node)
+        if within is Within.LEVEL or self._in_body or rebinds or not survives_failure(raw):
+            return _Exit(node)
+        self._fallible.append((step, after := self._meet(node, [_Exit(node)])))
+        return _Exit(after)
 
     def _publish(self, step: Step, data: Expression, within: Within) -> list[Operation]:
         """The data goes under the step's id in an envelope, and bare under each of its variables."""
@@ -219,7 +234,7 @@ class GraphLowering:
     def _conditional(self, step: Step, within: Within) -> _Exit:
         node, raw = step
         condition = raw.get("condition")
-        found = conditions.reads(At(raw, "condition"), self._scope) if "condition" in raw else []
+        found = self._test(At(raw, "condition")) if "condition" in raw else []
         # Below the top level, its data is not documented, and may be that of the branch.
         decision = Known(_DECISION if within is Within.TOP else ANY, node.at)
         node.operations += [*found, *self._publish(step, decision, within)]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from wirelint.dialects.pilot.paths import ExactKey
 from wirelint.model.expressions import TOLERATED, Expression, Known, Need, Ref
 from wirelint.model.findings import Fault, Repair, Severity
-from wirelint.model.paths import ParsedPath, Sharing, Space
+from wirelint.model.paths import ParsedPath, Sharing, Space, Step
 from wirelint.model.shapes import ANY
 from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
@@ -47,6 +47,8 @@ class Scope:
         self.if_read: dict[str, Fault] = {}
         # The names in an `output_variable` that the engine ignores, with the kind of step that has it.
         self.never_bound: dict[str, tuple[At, str]] = {}
+        # The steps and variables that some step's condition reads.
+        self.tested: set[Step] = set()
         self._guards: tuple[str, ...] = ()
         self._guarded: set[tuple[tuple[str, ...], Space, str]] = set()
         self._alike: dict[tuple[str, str], list[Fault]] = {}

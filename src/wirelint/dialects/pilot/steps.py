@@ -46,6 +46,7 @@ def step_data(node: Node, raw: Object, scope: Scope, catalog: Catalog) -> Expres
     return Known(ANY, node.at)
 
 
-def envelope(data: Shape) -> Shape:
-    """What the engine stores under a step's id."""
-    return record_of({"stepId": STRING, "plugin": STRING, "action": STRING, "data": data, "metadata": OBJECT})
+def envelope(data: Shape | None) -> Shape:
+    """What the engine stores under a step's id. One that failed has no data."""
+    held = {"data": data} if data else {}
+    return record_of({"stepId": STRING, "plugin": STRING, "action": STRING, **held, "metadata": OBJECT})
