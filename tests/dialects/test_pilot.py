@@ -288,3 +288,28 @@ def test_a_type_that_always_fails_is_a_warning():
 @pytest.mark.parametrize("path", ["step1.hits[0]", "step1.data.hits[0]"])
 def test_a_message_spells_a_path_as_the_file_does(path):
     assert message([FIND, post(f"{{{{{path}.x}}}}")], catalogs=PLUGIN).startswith(f"`{path}` has no field")
+
+
+def leaving_empty(*entries):
+    return PLUGIN | {
+        "actions": PLUGIN["actions"] | {"find": PLUGIN["actions"]["find"] | {"output_dependencies": entries}}
+    }
+
+
+@pytest.mark.parametrize("listed", ["hits[].dueDate", "hits.dueDate", "dueDate"])
+def test_a_field_that_a_parameter_leaves_empty(listed):
+    plugin = leaving_empty({"when_param": {"order": "new"}, "unpopulated_fields": [listed], "message": "drop `order`"})
+
+    def reading(field, **params):
+        return [FIND | {"params": params}, scatter(post(f"{{{{note.{field}}}}}"))]
+
+    found = message(reading("dueDate", order="new"), catalogs=plugin)
+    assert found == '`note.dueDate` is not filled in with `order: "new"`; drop `order`'
+    assert marks(reading("due_date", order="new"), catalogs=plugin) == ["warning unresolved-reference: due_date"]
+    for fine in reading("size", order="new"), reading("dueDate"), reading("dueDate", order="{{input.order}}"):
+        assert marks(fine, catalogs=plugin) == []
+
+
+@pytest.mark.parametrize("entry", [{"when_param": {}, "unpopulated_fields": ["total"]}, {"when_param": 1}, "total"])
+def test_an_output_dependency_without_a_condition_says_nothing(entry):
+    assert marks([FIND, post("{{found.total}}")], catalogs=leaving_empty(entry)) == []

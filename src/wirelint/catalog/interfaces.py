@@ -1,6 +1,6 @@
 """Node interfaces, and a set of them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from wirelint.model.shapes import Shape
@@ -8,6 +8,14 @@ from wirelint.model.shapes import Shape
 # The format of what the settings declare for one file: what nodes give, by their ids, and the workflow's input.
 DECLARED = "declared"
 WORKFLOW_INPUT = ""
+
+
+class Unfilled(NamedTuple):
+    """Outputs, as dotted paths, that a node leaves empty `when` its parameters have these values."""
+
+    when: Mapping[str, object]
+    paths: tuple[str, ...]
+    advice: str
 
 
 class Interface(NamedTuple):
@@ -21,6 +29,7 @@ class Interface(NamedTuple):
     incidental: Collection[str] = ()
     # Inputs that come from the root of the store, never from parameters.
     store_inputs: Shape | None = None
+    unfilled: tuple[Unfilled, ...] = ()
 
 
 class CatalogEntry(NamedTuple):

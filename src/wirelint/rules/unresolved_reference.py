@@ -61,10 +61,11 @@ def check(facts: Facts) -> Iterator[Fault]:
         if reading.gap_position is not None and not reading.failed and ref.need.on_every_route:
             gap = reading.trail[reading.gap_position + 1].gap
             if gap and gap.doubt:
-                summary = f"{_shown(ref, ref.path[: reading.gap_position + 1], facts)} {gap.doubt}"
+                doubt, _, remedy = gap.doubt.partition("; ")  # As in a message, any advice comes last.
+                summary = f"{_shown(ref, ref.path[: reading.gap_position + 1], facts)} {doubt}"
                 name, holder = ref.path[reading.gap_position], reading.trail[reading.gap_position].shape
                 meant = nearest(str(name), (each for each in holder.fields.as_dict() if each != name))
-                advice = f"did you mean {quote(meant)}?" if meant else "check that it exists"
+                advice = remedy or (f"did you mean {quote(meant)}?" if meant else "check that it exists")
                 yield Fault(RULE.name, ref.step_at(reading.gap_position), summary, advice, "warning")
 
 

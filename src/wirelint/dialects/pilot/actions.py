@@ -8,7 +8,7 @@ from wirelint.catalog.pilot import action_type
 from wirelint.dialects.common.outdated import renamed_keys
 from wirelint.dialects.common.values import Entries, first_key, lower_entries
 from wirelint.dialects.pilot import templates
-from wirelint.dialects.pilot.declared import declared_shape, unenforced, with_declared
+from wirelint.dialects.pilot.declared import declared_shape, unenforced, with_declared, with_unfilled
 from wirelint.dialects.pilot.scope import Scope
 from wirelint.model.expressions import Expect, Expression, Known, Literal, Record
 from wirelint.model.findings import Fault, Repair
@@ -44,6 +44,8 @@ def lower_action(node: Node, raw: Object, scope: Scope, catalog: Catalog) -> Exp
     node.operations.append(arguments)
     declared = declared_shape(raw, scope.document)
     result = with_declared(interface.outputs, declared) if interface and interface.outputs else unenforced(declared)
+    for entry in interface.unfilled if interface else ():
+        result = with_unfilled(result, entry, raw[params_key] if params_key else {})
     return Known(result, node.at)
 
 

@@ -1,10 +1,13 @@
-"""A step's own `output_schema`. The engine holds AI replies to it, and nothing else."""
+"""What a step or its plugin declares of a result. The engine holds AI replies to that, and nothing else."""
 
+import json
 from typing import Any
 
+from wirelint.catalog.interfaces import Unfilled
 from wirelint.model.shapes import ANY, KIND_OF_TYPE, Field, Fields, Gap, Kind, Shape, object_of, of_kinds
 from wirelint.syntax.document import Document, Object
 from wirelint.validation.user_schemas import shape_of_schema
+from wirelint.wording import join_words, quote
 
 _ONLY_DECLARED = Gap(doubt="is declared in a step's `output_schema`, but the plugin or transform does not give it")
 _UNDECLARED = Field(ANY, gap=Gap(doubt="is not in the `output_schema` of the step that gives it"))
@@ -56,6 +59,31 @@ def unenforced(declared: Shape) -> Shape:
     fields = {name: field.holding(unenforced(field.shape)) for name, field in declared.fields.as_dict().items()}
     rest = declared.rest or (_UNDECLARED if declared.kinds & Kind.OBJECT else None)
     return Shape(declared.kinds, Fields(fields), rest, declared.item and unenforced(declared.item))
+
+
+def with_unfilled(result: Shape, entry: Unfilled, params: Object) -> Shape:
+    """Only a literal proves the condition: the engine may fill in a parameter that is left out."""
+    if any(name not in params or params[name] != value for name, value in entry.when.items()):
+        return result
+    when = join_words(quote(f"{name}: {json.dumps(value)}") for name, value in entry.when.items())
+    gap = Gap(doubt=f"is not filled in with {when}; {entry.advice or 'change that, or read another field'}")
+    for path in entry.paths:
+        names = path.replace("[]", "").split(".")
+        # Some definitions name a field of the items, and leave out the array.
+        arrays = [[name] for name, field in result.fields.as_dict().items() if field.shape.item]
+        for start in [[]] if result.fields.get(names[0]) or not arrays else arrays:
+            result = _with_gap(result, [*start, *names], gap)
+    return result
+
+
+def _with_gap(shape: Shape, names: list[str], gap: Gap) -> Shape:
+    if shape.kinds == Kind.ARRAY and shape.item:
+        return Shape(Kind.ARRAY, item=_with_gap(shape.item, names, gap))
+    if shape.kinds != Kind.OBJECT or not (field := shape.fields.get(names[0])):
+        return shape
+    if names[1:]:
+        return shape.with_field(names[0], field.holding(_with_gap(field.shape, names[1:], gap)))
+    return shape.with_field(names[0], Field(field.shape, (), gap, field.description))
 
 
 def merged(*shapes: Shape) -> Shape:

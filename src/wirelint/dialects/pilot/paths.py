@@ -58,8 +58,8 @@ def retry(shape: Shape, step: Step) -> Field | None:
     if step.isdecimal() and shape.kinds & (Kind.ARRAY | Kind.OBJECT):
         return UNKNOWN_FIELD if shape.kinds & Kind.OBJECT else Field(shape.element())
     wanted = _folded(step)
-    fields = shape.fields.as_dict().items()
-    return next((field for name, field in fields if _folded(name) == wanted and not field.is_doubted), None)
+    alike = (field for name, field in shape.fields.as_dict().items() if _folded(name) == wanted)
+    return min(alike, key=lambda field: field.is_doubted, default=None)
 
 
 @lru_cache(maxsize=MAX_CACHED_PATHS)
