@@ -1,5 +1,7 @@
 """Recognition, and what each kind of node reads and gives."""
 
+import sys
+
 import pytest
 
 from dify_apps import answer, app, bindings, code, conditions, end, llm, node, start, template, variables
@@ -219,6 +221,37 @@ def test_context_needs_to_be_enabled():
 )
 def test_jinja_names_must_be_bound(text, unbound):
     assert marks(around(template(text, a="sys.query"))) == [f"warning unresolved-reference: {name}" for name in unbound]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("Hi\n  {{ b + }}\nBye", "{{ b + }}", "unexpected 'end of print statement'"),
+        ("{% if a %}\n\n", "{% if a %}", "needs to be closed is 'if'"),
+        ("x\r\n{% for b in a %}\r\n{% endif %}", "{% endif %}", "unknown tag 'endif'"),
+        ("{{ a }", "{{ a }", "unexpected '}'"),
+        ("{{ not }}", "{{ not }}", "unexpected"),
+        ("{{{ a }}}", "{{{ a }}}", "expected token ':'"),
+    ],
+)
+def test_jinja_must_parse(text, line, words):
+    for reader in template(text, a="sys.query"), jinja_prompt("", text):
+        assert marks(around(reader)) == [f"invalid-path: {line}"]
+        assert words in message(around(reader))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"{{ a.split(\"-\") }}", "{{ 9 ** 9 ** 9 ** 9 }}", "{{ a" + "[a" * 5000 + "]" * 5000 + "}}"],
+    ids=["escaped", "costly", "deep"],
+)
+def test_jinja_that_some_engine_may_take_is_let_through(text):
+    assert [each for each in marks(around(template(text, a="sys.query"))) if "invalid-path" in each] == []
+
+
+def test_plain_jinja_does_not_load_the_library(monkeypatch):
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    assert marks(around(template('{"x": {{ a.b }}, "y": {{a}}}', a="sys.query"))) == []
 
 
 def test_jinja_cannot_hold_a_dify_reference():

@@ -1,12 +1,14 @@
-"""The names that a Jinja template takes from outside.
+"""The names that a Jinja template takes from outside, and whether it parses.
 
-This scans tags and does not parse them, since each name needs its offset. It errs towards silence:
+The names are scanned for, since each needs its offset and jinja2 gives only lines. That errs towards silence:
 a name that any tag defines counts as defined everywhere.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from wirelint.model.paths import PathError
 from wirelint.syntax.document import Span
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
@@ -25,6 +27,10 @@ _BUILT_IN = frozenset(
 _GUARDS = frozenset(("if", "elif", "or", "is", "default", "d"))
 # The statements that read names, and the token up to which each defines them instead.
 _READING = {"if": None, "elif": None, "for": "in", "set": "="}
+# A template with no other tag than `{{ a.b }}` is sound, and most are. They do not wait for jinja2 to load.
+_NOT_PLAIN = re.compile(r"\{(?:[%#]|\{(?! *(?!not\b)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+ *\}\}))", re.ASCII)
+_LINE = re.compile(r"[ \t]*([^\r\n]*)(?:\r\n?|\n|\Z)")
+_ESCAPE = re.compile(r"""\\(["'\\nt\n])""")
 
 
 class Uses(NamedTuple):
@@ -54,6 +60,32 @@ def scan(template: str) -> Uses:
         if not _GUARDS.isdisjoint(words):
             uses.guarded.update(token[0] for token in read)
     return uses._replace(free=[(name, span) for name, span in uses.free if name not in defined])
+
+
+def syntax_error(template: str) -> PathError | None:
+    """Older engines paste the template into a Python string, so it may parse only once its escapes are undone."""
+    if not _NOT_PLAIN.search(template) or not (error := _parse(template)):
+        return None
+    unescaped = _ESCAPE.sub(lambda match: {"n": "\n", "t": "\t", "\n": ""}.get(match[1], match[1]), template)
+    return _parse(unescaped) and error
+
+
+@lru_cache(maxsize=256)
+def _parse(template: str) -> PathError | None:
+    """It is never compiled, which would evaluate its constants."""
+    import jinja2
+
+    try:
+        jinja2.Environment().parse(template)
+    except jinja2.TemplateSyntaxError as error:
+        lines = [line.span(1) for line in _LINE.finditer(template)][: error.lineno]
+        span = next(line for line in reversed(lines) if line[0] < line[1])
+        problem, _, hint = str(error.message).partition(". ")
+        summary = f"Jinja cannot parse this template: {problem[:1].lower()}{problem[1:].rstrip('.')}"
+        return PathError(span, summary, hint.rstrip(".") or "mend the tag, or put text in `{% raw %}`")
+    except (RecursionError, ValueError):  # Too deep, or too long a number, for this Python.
+        pass
+    return None
 
 
 def _first_read(words: list[str]) -> int:

@@ -76,8 +76,10 @@ def _rendering(
     if templates:
         yield Bind(_BINDINGS, Record(bound, step.node.at, step.is_doubtful))
     for at, uses in scanned:
+        if error := None if uses.foreign else jinja.syntax_error(at.value):
+            references.report(Fault("invalid-path", at.within(*error.span), error.summary, error.advice))
         for name, span in uses.free:
-            yield Ref(_BINDINGS, ParsedPath((name,), (span,)), at, TOLERATED if name in guarded else _UNBOUND)
+            yield Ref(_BINDINGS, ParsedPath((name,), (span,)), at, TOLERATED if error or name in guarded else _UNBOUND)
         for span in uses.foreign:
             if "." in at.value[slice(*span)]:
                 advice = "add it to the node's variables, and write `{{ name }}`"
