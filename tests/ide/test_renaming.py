@@ -1,7 +1,10 @@
 """`$0` is the cursor."""
 
+import json
+
 import pytest
 
+from dialects.wf_documents import TEXT, draft, reads, schema, trim
 from pilot_steps import FIND, post, scatter, simple, step, transform
 from support import as_text, at_cursor, clean_examples, report_of
 from wirelint.ide.renaming import rename_at
@@ -201,3 +204,20 @@ def test_another_field_of_that_name_stays():
 def test_a_field_that_only_may_be_named_after_it_stops_the_rename(steps):
     with pytest.raises(EditRefusedError, match=r"names a field after `\w+`, and line \d+ may read it"):
         renamed([FIND, *steps], "step_new")
+
+
+def test_a_wf_output_that_is_copied_from_the_state_keeps_its_name():
+    steps = {"s": trim(target="state.a$0"), "t": trim(target="state.b")}
+    after = json.loads(renamed(draft(steps, output_schema=schema(a=TEXT, b=TEXT)), "short"))
+    assert (after["output"], after["output_schema"]) == (reads(a="state.short", b="state.b"), schema(a=TEXT, b=TEXT))
+    with pytest.raises(EditRefusedError, match="the optional `b` would fail a run"):
+        renamed(draft(steps, output_schema=schema("b", a=TEXT, b=TEXT)), "short")
+
+
+def test_a_wf_key_gains_and_loses_its_quotes():
+    def naming(key, path, cursor=""):
+        steps = {"s": trim(target=f"state.{cursor}{path}"), "t": trim(f"state.{path}")}
+        return as_text(draft(steps, state={key: TEXT}))
+
+    assert renamed(naming("c", "c", "$0"), "c.d") == naming("c.d", '"c.d"')
+    assert renamed(naming("c.d", '"c.d"').replace('c.d\\"', 'c$0.d\\"', 1), "c") == naming("c", "c")

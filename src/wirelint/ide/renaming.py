@@ -89,7 +89,7 @@ def rename_at(report: Report, offset: int, name: str) -> list[Edit] | None:
 
 
 def _count_references(report: Report) -> int:
-    return sum(bool(ref.spans) for facts in report.facts for ref in facts.readings)
+    return sum(bool(ref.path or ref.spans) for facts in report.facts for ref in facts.readings)
 
 
 def _renamed(occurrence: Occurrence, name: str, symbols: Symbols) -> Changes:

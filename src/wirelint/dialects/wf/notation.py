@@ -11,7 +11,7 @@ from wirelint.dialects.wf.outline import END
 from wirelint.dialects.wf.paths import Address, spell_dotted
 from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
 from wirelint.dialects.wf.state import State
-from wirelint.model.expressions import Ref
+from wirelint.model.expressions import ListedRef, Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path, Step
 from wirelint.model.shapes import Shape, type_name
@@ -66,7 +66,23 @@ class WfNotation(Notation):
     def replace_step(self, node: Node, ref: Ref, position: int, steps: Path) -> Changes:
         if not all(isinstance(step, str) for step in steps):
             refuse("a path cannot index an array")
+        if ref.implicit:
+            return self._bind_outputs(str(ref.path[0]), spell_dotted(["state", *map(str, steps)]))
+        if ref.spans and not isinstance(ref, ListedRef):
+            return [Replace(ref.step_at(position), spell_dotted(map(str, steps)))]
         return super().replace_step(node, ref, position, steps)
+
+    def _bind_outputs(self, name: str, source: str) -> Changes:
+        """Callers go on seeing the old name. With one output bound, the others are no longer copied, so all are."""
+        schema = self.root["output_schema"]
+        if optional := [each for each in schema["properties"] if each not in _part(schema, "required", [])]:
+            refuse(
+                f"the output {quote(name)} is the state field of that name, and binding the optional "
+                f"{quote(optional[0])} would fail a run that lacks it; bind the outputs in `output` first"
+            )
+        sources = {each: spell_dotted(["state", each]) for each in schema["properties"]}
+        listed = [{"target": spell_dotted([each]), "path": path} for each, path in (sources | {name: source}).items()]
+        return [Put(self.root, ("output",), listed)]
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
         """A source that already feeds another target goes on doing so."""
