@@ -32,6 +32,7 @@ from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space, Step, spell
 from wirelint.model.shapes import CONTENTS, Field, Kind, Shape, describe
 from wirelint.model.workflow import Node
+from wirelint.rules.orphaned_node import orphan_behind
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
 from wirelint.wording import nearest, quote, quote_all, quote_titled, suggest
@@ -43,7 +44,7 @@ _NAMES_IN_ALL, _NAMES_EACH = 100_000, 100
 
 def check(facts: Facts) -> Iterator[Fault]:
     for ref, absence in facts.derive(find_absences).items():
-        if ref.implicit or _is_collision(absence, facts):
+        if ref.implicit or _is_collision(absence, facts) or orphan_behind(absence, facts):
             continue
         reader, write = facts.readings[ref].node, absence.write
         related: tuple[tuple[At, str], ...] = ()
@@ -60,10 +61,11 @@ def check(facts: Facts) -> Iterator[Fault]:
         if reading.gap_position is not None and not reading.failed and ref.need.on_every_route:
             gap = reading.trail[reading.gap_position + 1].gap
             if gap and gap.doubt:
-                summary = f"{quote(spell(ref.path[: reading.gap_position + 1]))} {gap.doubt}"
+                doubt, _, remedy = gap.doubt.partition("; ")  # As in a message, any advice comes last.
+                summary = f"{_shown(ref, ref.path[: reading.gap_position + 1], facts)} {doubt}"
                 name, holder = ref.path[reading.gap_position], reading.trail[reading.gap_position].shape
                 meant = nearest(str(name), (each for each in holder.fields.as_dict() if each != name))
-                advice = f"did you mean {quote(meant)}?" if meant else "check that it exists"
+                advice = remedy or (f"did you mean {quote(meant)}?" if meant else "check that it exists")
                 yield Fault(RULE.name, ref.step_at(reading.gap_position), summary, advice, "warning")
 
 
@@ -111,8 +113,6 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         )
     if absence.cause is Cause.LATER:
         return f"{subject} runs after {reader.label}", f"run {writer.label} first, or read an earlier value", note
-    if writer in facts.dead:
-        return f"{subject} never runs", f"connect {writer.label}, or read something else", note
     advice = facts.control_of(writer).graph.rules.order_advice.format(earlier=writer.label, later=reader.label)
     return f"{subject} does not run before {reader.label}", advice, note
 
@@ -134,7 +134,7 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
         return f"{quote(name)} exists only inside {owner.label}", f"read the result of {owner.label}"
     limit = _search_limit(facts)
     known = absence.holder.fields.last(limit)
-    advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known)
+    advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known, facts)
     if before:
         summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
         return summary, advice or suggest(name, known, are_listed=len(known) < limit) or "read something else"
@@ -157,13 +157,13 @@ def _written_names(facts: Facts) -> dict[Space, list[str]]:
     return names
 
 
-def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field]) -> str | None:
+def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field], facts: Facts) -> str | None:
     """Advice for a name that is looked for on a wrapper, and not in what it holds."""
     name = ref.path[absence.position]
     key = next((key for key, field in fields.items() if field is CONTENTS), None)
     if key is None or nearest(str(name), fields):
         return None
-    return f"did you mean {quote(spell([*ref.path[: absence.position], key, name]))}?"
+    return f"did you mean {_shown(ref, (*ref.path[: absence.position], key, name), facts)}?"
 
 
 def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:
