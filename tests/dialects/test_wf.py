@@ -201,21 +201,7 @@ def test_without_definitions_fields_and_outcomes_are_unknown():
     workflow = draft({"s": step}, {"s": {"odd": END}})
     assert check(workflow, []) == []
     assert check(workflow) == ['unknown-type: "t.other"']
-    assert check(draft({"s": {"use": "wf.std.newer"}})) == []
-
-
-def test_built_in_capabilities_need_no_definitions():
-    def joining(items="input.words", result="text", outcome="ok", definitions=()):
-        step = {"use": "wf.std.concat", "input": reads(items=items), "output": writes(**{result: "state.a"})}
-        return check(draft({"s": step}, {"s": {outcome: END}}), list(definitions))
-
-    assert joining() == []
-    assert joining(items="input.topic") == ['type-mismatch: "input.topic"']
-    assert joining(result="value") == ["unresolved-reference: value"]
-    assert 'invalid-route: "done"' in joining(outcome="done")
-    assert check(draft({"s": {"use": "wf.std.constant"}}), []) == ['missing-input: "s"']
-    own = definition("wf.std.concat", schema(items=TEXT), schema(text=TEXT))
-    assert joining(items="input.topic", definitions=[[own]]) == []
+    assert check(draft({"s": {"use": "wf.std.constant"}})) == []
 
 
 def test_definitions_come_from_the_plan_then_a_catalog_then_a_snapshot():

@@ -9,7 +9,6 @@ from wirelint.dialects.common.values import items_of
 from wirelint.dialects.dialect import Context
 from wirelint.dialects.wf.reducers import dotted_name
 from wirelint.dialects.wf.schemas import sound_schema
-from wirelint.dialects.wf.standard import STANDARD
 from wirelint.model.findings import Fault
 from wirelint.syntax.document import Object
 
@@ -17,7 +16,7 @@ _SCHEMA_KEYS = "input_schema", "output_schema"
 
 
 class Definitions:
-    """A plan's own come first, then the catalogs', the built-in ones, and the snapshots of the plan's artifact."""
+    """A plan's own come first, then the catalogs', then the snapshots of the artifact around the plan."""
 
     def __init__(self, root: Object, context: Context, faults: list[Fault]) -> None:
         document, catalog = context
@@ -28,9 +27,9 @@ class Definitions:
                 embedded[entry["name"]] = Interface()
         is_doubtful = document.doubts(root, "node_defs")
         snapshots = {} if document.doubts(document.root) else dict(_snapshots(document.root))
-        self.capabilities = embedded if is_doubtful else snapshots | STANDARD | catalog.types | embedded
+        self.capabilities = embedded if is_doubtful else snapshots | catalog.types | embedded
         is_complete = not is_doubtful and (embedded or catalog.has_format("wf", "wirelint"))
-        # Every capability there is, but for built-in ones that are newer than ours; None if that is unknown.
+        # Every capability there is, but for the built-in ones; None if that is unknown.
         self.known: Collection[str] | None = self.capabilities if is_complete else None
         self._children = catalog.of_format("wf-workflow")
 
