@@ -140,16 +140,7 @@ def test_an_orphan_is_an_error_only_when_it_blocks():
     assert marks(app(nodes, "s>r a>b")) == ['warning orphaned-node: "a"']
     assert marks(app(nodes, "s>r a>b>r")) == ['orphaned-node: "a"']
     assert "`R` waits for it" in message(app({**nodes, "r": answer(B)}, "s>r a>b>r"))
-
-
-def test_an_orphan_that_is_read_is_one_error_which_links_the_reads():
-    nodes = {"s": start(), "a": llm(), "b": llm(A), "r": answer(B + B)}
-    (finding,) = findings(app(nodes, "s>r a>b"))
-    assert (finding.rule, finding.severity, len(finding.related)) == ("orphaned-node", "error", 2)
-    assert "but `R` reads `B`" in finding.message
-    assert marks(app(nodes, "s>r a>b a>r")) == ['orphaned-node: "a"']
-    assert marks(app({**nodes, "r": answer()}, "s>r a>b")) == ['warning orphaned-node: "a"']
-    assert marks(iterating(edges="s>i>z")) == ['orphaned-node: "a"']
+    assert rules(app({**nodes, "r": answer(B)}, "s>r a>b")) == ["warning orphaned-node", "unresolved-reference"]
 
 
 def test_structure():

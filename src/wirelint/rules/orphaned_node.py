@@ -1,7 +1,7 @@
 """A node in no edge, or one that the start cannot reach.
 
 It never runs. Of several such nodes in a row, only the first is reported. Where the engine runs the rest
-regardless, this is a warning, unless a node that would run waits for it or reads it.
+regardless, this is a warning, unless a node that would run waits for it.
 
 Wrong:
 
@@ -29,12 +29,9 @@ edges:
 
 from collections.abc import Iterator
 
-from wirelint.analysis.absences import Absence, Cause, find_absences
 from wirelint.analysis.control import Control, spread
 from wirelint.analysis.facts import Facts
-from wirelint.model.expressions import Ref
 from wirelint.model.findings import Fault
-from wirelint.model.workflow import Node
 from wirelint.rules.rule import Rule
 from wirelint.wording import count
 
@@ -42,26 +39,10 @@ from wirelint.wording import count
 def check(facts: Facts) -> Iterator[Fault]:
     for control in facts.controls.values():
         if control.is_reliable:
-            yield from _orphans(control, facts)
+            yield from _orphans(control)
 
 
-def orphan_behind(absence: Absence, facts: Facts) -> Node | None:
-    """The writer of a missing value, if it never runs. The finding on that node stands for the read too."""
-    if not absence.write or absence.cause is not Cause.UNORDERED:
-        return None
-    writer = facts.writings[absence.write].node
-    return None if writer in facts.control_of(writer).rank else writer
-
-
-def _reads_by_orphan(facts: Facts) -> dict[Node, list[Ref]]:
-    reads: dict[Node, list[Ref]] = {}
-    for ref, absence in facts.derive(find_absences).items():
-        if orphan := orphan_behind(absence, facts):
-            reads.setdefault(orphan, []).append(ref)
-    return reads
-
-
-def _orphans(control: Control, facts: Facts) -> Iterator[Fault]:
+def _orphans(control: Control) -> Iterator[Fault]:
     unreached = [node for node in control.graph.nodes if node not in control.rank]
     left = set(unreached)
     for head, *_ in list(control.components(unreached)):
@@ -80,11 +61,6 @@ def _orphans(control: Control, facts: Facts) -> Iterator[Fault]:
         elif waiting := control.held_up.get(head):
             summary += f", so {waiting.label} waits for it and never runs either"
             yield fault._replace(summary=summary, related=((waiting.at, "this waits for it"),))
-        elif reads := [(node, ref) for node in stranded for ref in facts.derive(_reads_by_orphan).get(node, ())]:
-            node, ref = reads[0]
-            summary += f", but {facts.reader(facts.readings[ref].node)} reads {'it' if node is head else node.label}"
-            related = tuple((ref.at, "this finds nothing") for _, ref in reads)
-            yield fault._replace(summary=summary, advice="connect it, or read something else", related=related)
         else:
             yield fault._replace(severity="warning")
 

@@ -32,7 +32,6 @@ from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space, Step, spell
 from wirelint.model.shapes import CONTENTS, Field, Kind, Shape, describe
 from wirelint.model.workflow import Node
-from wirelint.rules.orphaned_node import orphan_behind
 from wirelint.rules.rule import Rule
 from wirelint.syntax.document import At
 from wirelint.wording import nearest, quote, quote_all, quote_titled, suggest
@@ -44,7 +43,7 @@ _NAMES_IN_ALL, _NAMES_EACH = 100_000, 100
 
 def check(facts: Facts) -> Iterator[Fault]:
     for ref, absence in facts.derive(find_absences).items():
-        if ref.implicit or _is_collision(absence, facts) or orphan_behind(absence, facts):
+        if ref.implicit or _is_collision(absence, facts):
             continue
         reader, write = facts.readings[ref].node, absence.write
         related: tuple[tuple[At, str], ...] = ()
@@ -113,6 +112,8 @@ def _about_write(ref: Ref, absence: Absence, write: Write, reader: Node, facts: 
         )
     if absence.cause is Cause.LATER:
         return f"{subject} runs after {reader.label}", f"run {writer.label} first, or read an earlier value", note
+    if writer in facts.dead:
+        return f"{subject} never runs", f"connect {writer.label}, or read something else", note
     advice = facts.control_of(writer).graph.rules.order_advice.format(earlier=writer.label, later=reader.label)
     return f"{subject} does not run before {reader.label}", advice, note
 
