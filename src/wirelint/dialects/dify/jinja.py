@@ -5,9 +5,9 @@ a name that any tag defines counts as defined everywhere.
 """
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from wirelint.caching import remembered
 from wirelint.model.paths import PathError
 from wirelint.syntax.document import Span
 
@@ -70,7 +70,7 @@ def syntax_error(template: str) -> PathError | None:
     return _parse(unescaped) and error
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _parse(template: str) -> PathError | None:
     """It is never compiled, which would evaluate its constants."""
     import jinja2
