@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.chains import CATALOG
 from benchmarks.measuring import BIN, Cost, Server, print_table, run_command, write_document
-from benchmarks.workflows import CATALOG, SAMPLES, Sample, plan
+from benchmarks.workflows import SAMPLES, Sample, plan
 
 SIZES = (20, 200, 2000)
 _TIMES = 3

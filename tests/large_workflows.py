@@ -1,86 +1,11 @@
 """Long and deep workflows in each dialect, built from the catalog in examples/."""
 
-from itertools import pairwise
-
-import dify_apps as dify
-
-_TEXT = {"type": "string"}
-
-
-def _edges(names, source="from", target="to"):
-    return [{source: first, target: second} for first, second in pairwise(names)]
-
-
-def _flow(reads):
-    nodes = [{"id": name, "type": "llm", "params": {"prompt": f"${{{read}.text}}"}} for name, read in reads]
-    nodes[0]["params"] = {"prompt": "Begin"}
-    return {"store": "namespaced", "nodes": nodes, "edges": _edges(["START", *dict(reads), "END"])}
-
-
-def _pflow(reads):
-    nodes = [{"id": name, "type": "llm", "params": {"prompt": f"${{{read}.response}}"}} for name, read in reads]
-    nodes[0]["params"] = {"prompt": "Begin"}
-    return {"ir_version": "0.1.0", "nodes": nodes, "edges": _edges(dict(reads))}
-
-
-def _akd(reads):
-    nodes = [{"id": name, "type": "llm", "io_map": {"prompt": f"$.{read}.outputs.text"}} for name, read in reads]
-    nodes[0] = {"id": reads[0][0], "type": "llm", "input": {"fields": [{"prompt": "Begin"}]}}
-    edges = _edges(["START", *dict(reads), "END"], "from_node", "to_node")
-    return {"workflow_type": "AKDResearchWorkflow", "version": "1.0.0", "nodes": nodes, "edges": edges}
-
-
-def _asl(reads):
-    first = reads[0][0]
-    states = {name: {"Type": "Pass", "InputPath": f"$.{read}", "ResultPath": f"$.{name}"} for name, read in reads}
-    states[first] = {"Type": "Pass", "Parameters": {first: "Begin"}}
-    for name, following in pairwise(states):
-        states[name]["Next"] = following
-    states[reads[-1][0]]["End"] = True
-    return {"StartAt": first, "States": states}
-
-
-def _pilot(reads):
-    steps = [
-        {"id": name, "name": name, "type": "action", "plugin": "chat", "action": "post"}
-        | {"params": {"channel": "all", "text": f"After {{{{{read}.data}}}}." if read else "Begin"}}
-        for name, read in reads
-    ]
-    return {"workflow_steps": steps}
-
-
-def _wf(reads):
-    takes = {"properties": {"text": _TEXT}}
-    gives = takes | {"required": ["text"]}
-    nodes = [
-        {"id": name, "type": "node", "node": "echo", "output": [{"source": "text", "target": f"state.{name}"}]}
-        | {"input": [{"target": "text", "path": f"state.{read}"}] if read else []}
-        for name, read in reads
-    ]
-    return {
-        "name": "long",
-        "input_schema": {"type": "object"},
-        "state_schema": {"properties": dict.fromkeys(dict(reads), _TEXT)},
-        "output_schema": {"type": "object"},
-        "node_defs": [{"name": "echo", "input_schema": takes, "output_schema": gives, "outcomes": ["ok"]}],
-        "start": reads[0][0],
-        "nodes": nodes,
-        "edges": [edge | {"outcome": "ok"} for edge in _edges([*dict(reads), "__end__"])],
-    }
-
-
-def _dify(reads):
-    nodes = {name: dify.llm(f"{{{{#{read}.text#}}}}" if read else "") for name, read in reads}
-    return dify.app({"start": dify.start(), **nodes, "answer": dify.answer("Done")})
-
-
-CHAINS = {"flow": _flow, "pflow": _pflow, "akd": _akd, "asl": _asl, "pilot": _pilot, "wf": _wf, "dify": _dify}
+from benchmarks import chains
 
 
 def chain(dialect, length):
-    """Each node reads from the one before it, but the last reads from `step_none`, which does not exist."""
-    names = [f"step{number}" for number in range(length)]
-    return CHAINS[dialect](list(zip(names, [None, *names[:-2], "step_none"], strict=True)))
+    """The last node reads from `step_none`, which does not exist."""
+    return chains.chain(dialect, length, "step_none")
 
 
 def depth_of(value):

@@ -4,8 +4,9 @@ import json
 import random
 
 import pytest
+from benchmarks.chains import CHAINS
 
-from large_workflows import CHAINS, NESTINGS, chain, nested
+from large_workflows import NESTINGS, chain, nested
 from mangling import try_everything
 from support import report_of
 from wirelint import check

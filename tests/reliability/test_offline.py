@@ -9,10 +9,11 @@ import threading
 
 import jsonschema_rs
 import pytest
+from benchmarks.chains import CHAINS
 from lsprotocol import types
 
 from editor import start_editor
-from large_workflows import CHAINS, chain
+from large_workflows import chain
 from support import run, write_files
 
 
