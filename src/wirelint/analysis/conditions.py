@@ -164,11 +164,14 @@ class Conditions:
             self._spend(1)
             if depth > _MAX_RECURSION:
                 raise TooComplexError
-            variable = max(self._tests[each][0] for each in key)
-            lows, highs = zip(
-                *(self._tests[each][1:] if self._tests[each][0] == variable else (each, each) for each in key),
-                strict=True,
+            ifs, thens, elses = self._tests[test], self._tests[then], self._tests[otherwise]
+            variable = max(ifs[0], thens[0], elses[0])
+            # A condition that does not begin with that variable is the same on both sides of it.
+            _, test_low, test_high = ifs if ifs[0] == variable else (0, test, test)
+            _, then_low, then_high = thens if thens[0] == variable else (0, then, then)
+            _, else_low, else_high = elses if elses[0] == variable else (0, otherwise, otherwise)
+            if_false = self._choose(test_low, then_low, else_low, depth + 1)
+            self._results[key] = self._test(
+                variable, if_false, self._choose(test_high, then_high, else_high, depth + 1)
             )
-            if_false = self._choose(lows[0], lows[1], lows[2], depth + 1)
-            self._results[key] = self._test(variable, if_false, self._choose(highs[0], highs[1], highs[2], depth + 1))
         return self._results[key]

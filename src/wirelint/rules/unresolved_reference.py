@@ -169,13 +169,13 @@ def _wrapped(ref: Ref, absence: Absence, fields: Mapping[str, Field], facts: Fac
 
 def _moved(ref: Ref, absence: Absence, facts: Facts) -> str | None:
     """Advice for a name that does exist, one or two levels further in."""
-    name = ref.path[absence.position]
+    name, limit = ref.path[absence.position], _search_limit(facts)
     level: list[tuple[tuple[Step, ...], Shape]] = [((), absence.holder)]
     for _ in range(2):
         level = [
             ((*path, key), field.shape)
             for path, shape in level[-_WIDEST_SEARCH:]
-            for key, field in shape.fields.last(_search_limit(facts)).items()
+            for key, field in shape.fields.last(limit).items()
             if field.shape.depth
         ]
         for path, shape in reversed(level[-_WIDEST_SEARCH:]):

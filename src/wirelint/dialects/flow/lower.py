@@ -1,6 +1,5 @@
 """A flow document as a graph."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
 from wirelint.catalog.declarations import declared_fields, name_of
@@ -72,9 +71,11 @@ class _Lowering:
                 named.append((node, at.value))
             else:
                 builder.lose_a_name()
+        taken: dict[str, Node] = {}
         for node, raw in named:
             if scatter := scatter_of(raw):
-                gathered = self._scatter(node, raw, scatter, references, ChainMap(builder.by_id, dict(outer)))
+                taken = taken or {**outer, **builder.by_id}
+                gathered = self._scatter(node, raw, scatter, references, taken)
                 self._nodes.gather(node, raw, scatter, gathered)
             else:
                 self._nodes.task(node, raw, references)
