@@ -137,6 +137,28 @@ def test_is_present_narrows(rules, default, expected):
     assert marks(machine) == expected
 
 
+@pytest.mark.parametrize(
+    ("test", "if_matched", "otherwise"),
+    [({"IsNull": True}, 1, 0), ({"IsNull": False}, 0, 1), ({"IsString": False}, 1, 0), ({"IsTimestamp": True}, 1, 1)],
+)
+def test_a_test_of_the_type_guards_the_fields_of_a_value_that_may_be_null(test, if_matched, otherwise):
+    def findings_when(matched, default):
+        machine = chain(
+            Start=given({"job": None}),
+            Test=choice({"Variable": "$.job", **test, "Next": matched}, default=default),
+            Use=read("$.job.id", End=True),
+            Begin=given({"id": 1}, ResultPath="$.job", Next="Test"),
+        )
+        return len(findings(machine))
+
+    assert (findings_when("Use", "Begin"), findings_when("Begin", "Use")) == (if_matched, otherwise)
+
+
+def test_a_member_of_the_wrong_kind_is_not_blamed_on_the_state_that_gave_it():
+    assert "is a string" in message(chain(Start=given({"order": "o1"}), Use=read("$.order.id")))
+    assert "is gone" in message(chain(Start=given({"order": "o1"}), Use=read("$.customer.id")))
+
+
 def test_testing_for_the_error_rules_out_the_catcher():
     failed = {"Variable": "$.Error", "IsPresent": True, "Next": "Stop"}
     for resource in (FUNCTION, "arn:aws:states:::lambda:invoke"):

@@ -133,9 +133,11 @@ def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
             elif write.note and not suspect:
                 suspect = write
     # Where the old value only may have had the name, a slip of the finger is the better guess.
-    step = ref.path[len(trail) - 1]
-    is_slip = suspect and isinstance(step, str) and nearest(step, trail[-1].shape.fields.as_dict(), strict=True)
-    return None if is_slip else suspect
+    # So is a mistaken kind, in a member that the new value does have.
+    step, holder = ref.path[len(trail) - 1], trail[-1].shape
+    if not suspect or (len(trail) > 1 and not holder.kinds & (Kind.OBJECT if isinstance(step, str) else Kind.ARRAY)):
+        return None
+    return None if isinstance(step, str) and nearest(step, holder.fields.as_dict(), strict=True) else suspect
 
 
 def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:

@@ -2,7 +2,7 @@
 
 from wirelint.analysis.facts import Reading
 from wirelint.model.paths import Path, Selector, Step
-from wirelint.model.shapes import ANY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, array_of
+from wirelint.model.shapes import ANY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, array_of, of_kinds
 from wirelint.model.unions import union
 from wirelint.model.workflow import Conventions, Node
 
@@ -70,17 +70,20 @@ def put(holder: Field | None, path: tuple[str, ...], value: Field) -> Field:
     return Field(shape.with_field(path[0], inner), holder.writes if holder else ())
 
 
-def assume(holder: Field, path: Path) -> Field:
+def assume(holder: Field, path: Path, ruled_out: int = 0) -> Field:
     """The holder, given that the path is present in it. What arrives by the same routes is then present too."""
     shape = holder.shape
-    if not path or shape is ANY:
+    if shape is ANY:
         return holder
+    if not path:
+        # Nobody knows which routes brought the other kinds, and so what the value lacks only on those.
+        return holder.holding(of_kinds(shape.kinds & ~ruled_out or Kind.ANY)) if shape.kinds & ruled_out else holder
     name = path[0]
     if not isinstance(name, str):
-        return holder if shape.kinds & Kind.ARRAY and len(path) == 1 else holder.holding(ANY)
+        return holder if shape.kinds & Kind.ARRAY and len(path) == 1 and not ruled_out else holder.holding(ANY)
     # If it cannot be there, this route is never taken, and nothing on it can fail.
     member = shape.field(name) or Field(ANY)
-    changes = {name: assume(Field(member.shape, member.writes, None, member.description), path[1:])}
+    changes = {name: assume(Field(member.shape, member.writes, None, member.description), path[1:], ruled_out)}
     if member.gap and member.gap.route:
         together = {key: each for key, each in shape.fields.as_dict().items() if each.gap == member.gap}
         changes = {

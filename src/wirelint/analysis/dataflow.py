@@ -1,6 +1,7 @@
 """One forward abstract interpretation, to a fixed point."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -225,8 +226,8 @@ class _Frame:
             self.store = {**self.store, touch.space: root.holding(root.shape.opened())}
 
     def _assume(self, assumption: Assume) -> None:
-        space, path, is_present = assumption
-        narrow = access.assume if is_present else access.assume_absent
+        space, path, is_present, ruled_out = assumption
+        narrow = partial(access.assume, ruled_out=ruled_out) if is_present else access.assume_absent
         if space in self.bound:
             self.bound = {**self.bound, space: narrow(self.bound[space], path)}
         elif space in self.store:

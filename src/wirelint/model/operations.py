@@ -76,11 +76,15 @@ class Touch(NamedTuple):
 
 
 class Assume(NamedTuple):
-    """A test has shown whether the path is present. This holds for the operations after it, and along its edge."""
+    """A test has shown whether the path is present, and perhaps which kinds of value are not there.
+
+    This holds for the operations after it, and along its edge.
+    """
 
     space: Space
     path: Path
     is_present: bool = True
+    ruled_out: int = 0
 
 
 class Aside(NamedTuple):

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from wirelint.dialects.asl.language import Test, all_of, any_of, presence_test
 from wirelint.dialects.common.values import items_of
 from wirelint.model.expressions import REQUIRED, TOLERATED, Ref
-from wirelint.model.operations import Aside, Operation
+from wirelint.model.operations import Aside, Assume, Operation
+from wirelint.model.shapes import Kind
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 
 _ORDERINGS = ("Equals", "LessThan", "GreaterThan", "LessThanEquals", "GreaterThanEquals")
 _COMPARISONS = ["BooleanEquals", *(kind + way for kind in ("String", "Numeric", "Timestamp") for way in _ORDERINGS)]
-_TYPE_TESTS = ("IsPresent", "IsNull", "IsString", "IsNumeric", "IsBoolean", "IsTimestamp")
+_KIND_TESTS = {"IsNull": Kind.NULL, "IsString": Kind.STRING, "IsNumeric": Kind.NUMBER, "IsBoolean": Kind.BOOLEAN}
+_TYPE_TESTS = ("IsPresent", "IsTimestamp", *_KIND_TESTS)
 _CONNECTIVES = ("And", "Or", "Not")
 OPERATORS = frozenset(
     (*_CONNECTIVES, *_TYPE_TESTS, "StringMatches", *_COMPARISONS, *(each + "Path" for each in _COMPARISONS))
@@ -53,6 +55,10 @@ class RuleReader:
         reads: list[Operation] = [variable]
         if operator == "IsPresent" and isinstance(variable, Ref):
             test = presence_test(reads, variable)
+            return test if operand else test.negated()
+        if operator in _KIND_TESTS and isinstance(variable, Ref):
+            kinds, place = _KIND_TESTS[operator], (variable.space, variable.path)
+            test = Test(reads, (Assume(*place, ruled_out=Kind.ANY & ~kinds),), (Assume(*place, ruled_out=kinds),))
             return test if operand else test.negated()
         if operator.endswith("Path"):
             reads.append(language.path(operand, At(rule, operator), self._site))
