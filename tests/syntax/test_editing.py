@@ -1,6 +1,7 @@
 """Edits change what was asked and nothing else, however the file is laid out."""
 
 import copy
+import itertools
 import json
 import random
 import re
@@ -161,3 +162,31 @@ def test_any_edit_of_any_layout_gives_the_value_asked_for_and_keeps_the_comments
 @pytest.mark.parametrize("number", [1e22, -1e-7, 1.5e300])
 def test_a_number_is_one_in_yaml_1_1_too(number):
     assert yaml.safe_load(edited("a: 1", lambda root: Replace(At(root, "a"), number))) == {"a": number}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("header", ["|", "|+", "|-", ">", "|2", "| # note"])
+def test_no_edit_beside_a_block_scalar_changes_it(header, newline):
+    tails = ["", "\n", "\n\n", "\n  ", "\n     ", "\n     \n", "\n    \t\n"]
+    followers = ["", "  b: 1", "  b: 1\n\n", "  b: 1\n      \n", "  b: 1\n     # note\n"]
+    for tail, follower in itertools.product(tails, followers):
+        if follower and not tail.endswith("\n"):
+            continue
+        text = f"m:\n  a: {header}\n    x y{tail}{follower}".replace("\n", newline)
+        (document,) = read(text, "yaml").documents
+        old = document.root["m"]
+        cases = [(Remove(At(old, key)), {each: old[each] for each in old if each != key}) for key in old]
+        cases += [(Put(old, (key,), "a: b"), old | {key: "a: b"}) for key in ("a", "z")]
+        cases.append((Replace(At(old, "a").within(0, 1), ""), old | {"a": old["a"][1:]}))
+        for change, expected in cases:
+            if expected.keys() - old.keys() and yaml.safe_load(text + newline) != document.root:
+                with pytest.raises(EditRefusedError, match="end it with one first"):
+                    edits_for(document, [change])
+                continue
+            after = apply_edits(text, edits_for(document, [change]))
+            assert (yaml.safe_load(after), after.count("# note")) == ({"m": expected}, text.count("# note")), after
+
+
+def test_a_block_scalar_under_a_tag_that_ends_the_file_gets_no_line_break():
+    with pytest.raises(EditRefusedError, match="end it with one first"):
+        edited("a: !Sub\n  - |\n    text", lambda root: Put(root, ("b",), 1))

@@ -6,15 +6,17 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
+from wirelint.syntax.blocks import end_of_value
 from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
-from wirelint.syntax.lines import indentation, starts_line
+from wirelint.syntax.lines import indentation, line_end, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted
 from wirelint.wording import quote
 
 _ODD_ANCHOR = re.compile(r"&[\w-]*[^\w-]")
+_HEADER_COMMENT = re.compile(r"[ \t]+#.*")
 _SAME_TEXT = "two of the changes are to the same text, which is ambiguous; make them one after the other"
 
 
@@ -141,6 +143,10 @@ class _Editor:
             written = style.bracketed(value, indentation(text, start))
         else:
             written = style.inline(value)
+        if text.startswith(("|", ">"), start, end):
+            comment = _HEADER_COMMENT.search(text, start, line_end(text, start))
+            written += comment[0] if comment else ""
+            end = end_of_value(text, start, self._document.slot(at)[3])
         written += " " * text.startswith("#", end)  # Only after a quote or a bracket does a comment need no space.
         key_start, key_end = self._document.slot(at)[:2]
         if not at.is_key and key_start < key_end and text[key_end:start].split() == [":"] and not style.is_json:
@@ -168,6 +174,11 @@ class _Editor:
                 mark in "'|>" or can_stand_plain(new, in_flow=self._in_flow(at))
             ):
                 spans = [None]
+        # Where lines are folded or indented, the blanks beside a part depend on it.
+        if end > line_end(self._text, start, end) and any(
+            not part.text or "\n" in old[part.start : part.end] for part in parts
+        ):
+            spans = [None]
         if not all(spans) or any(text != text.strip() for text in texts):
             return [self._whole(At(at.parent, at.key, at.is_key), new)]
         return [Edit(*span, text) for span, text in zip(spans, texts, strict=True) if span]

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from wirelint.syntax.blocks import end_of_value, final_break_matters, keeping_apart
 from wirelint.syntax.changes import Edit, EditRefusedError
 from wirelint.syntax.document import Container, Document, Slot, Span, member_of
 from wirelint.syntax.lines import indentation, line_end, line_start, skip, starts_line
@@ -17,9 +18,7 @@ _COLON = re.compile(r"[ \t]*:")
 _BETWEEN_MEMBERS = re.compile(rf"(?:[\s,:-]|[&!]\S*|{_COMMENT.pattern})*+", re.DOTALL)
 _TRAILING_COMMA = re.compile(r"[ \t]*,")
 _TRAILING_COMMENT = re.compile(r"(?:[ \t]*(?:(?:#|//)[^\r\n]*|/\*.*?\*/))*(?=[ \t]*[\r\n])")
-# A block scalar that keeps its trailing blank lines.
-_KEEPS_BLANK_LINES = re.compile(r"[|>]\d?\+")
-_KEEPS_LINE_BREAK = re.compile(r"[|>](?!\d?-)")
+_BLOCK_HEADER = re.compile(r"[|>]")
 
 
 def content_span(text: str, start: int, end: int) -> Span:
@@ -153,22 +152,18 @@ class Members:
 
     def _block_end(self, slot: Slot) -> int:
         """The end of a member's last line."""
-        text, end = self._text, slot[3]
-        if text[end - 1] in "\r\n" and _KEEPS_BLANK_LINES.search(text, slot[2], end):
-            return end - (2 if text.endswith("\r\n", 0, end) else 1)
-        return line_end(text, content_span(text, slot[0], end)[1])
+        return line_end(self._text, end_of_value(self._text, slot[0], slot[3]))
 
     def _add_in_block(self) -> Iterator[Edit]:
         indent, style = self._block_indent(), self._style
         last = next(slot for key, slot in reversed(self._slots.items()) if key not in self.removed)
         end, is_inline = self._block_end(last), self._is_inline()
         lines = [style.block_member(key, value, indent, is_inline=is_inline) for key, value in self.added]
-        if lines and end == len(self._text):
-            last_scalar = content_span(self._text, *max(self._scalars(self._container, last[0], end), default=(0, 0)))
-            if _KEEPS_LINE_BREAK.match(self._text, *last_scalar):
-                raise EditRefusedError("a new line would add to the text that ends this file; end it with one first")
-        if lines:
-            yield Edit(end, end, "".join(style.newline + indent + line for line in lines))
+        if not lines:
+            return
+        if end == len(self._text) and _BLOCK_HEADER.search(self._text, last[2]) and final_break_matters(self._text):
+            raise EditRefusedError("a new line would add to the text that ends this file; end it with one first")
+        yield Edit(end, end, "".join(style.newline + indent + line for line in lines))
 
     def _remove_in_block(self) -> Iterator[Edit]:
         slots = list(self._slots.values())
@@ -179,8 +174,18 @@ class Members:
                 end = self._block_start(slots[last + 1])
                 yield Edit(start, end, "".join(comment + gap for comment in self._comments(start, end)))
             else:
-                start, end = self._block_end(slots[first - 1]), self._block_end(slots[last])
-                yield Edit(start, end, "".join(gap + comment for comment in self._comments(start, end)))
+                yield from self._remove_tail(slots[first - 1], self._block_end(slots[last]))
+
+    def _remove_tail(self, last_kept: Slot, end: int) -> Iterator[Edit]:
+        text, newline, indent = self._text, self._style.newline, self._block_indent()
+        start, before = self._block_end(last_kept), text[last_kept[2] : last_kept[3]]
+        comments = "".join(newline + indent + comment for comment in self._comments(start, end))
+        # Only a block scalar ends in a line break.
+        if comments or self.added or not before.endswith(("\r", "\n")):
+            yield Edit(start, end, comments)
+        else:
+            yield Edit(start, end, newline * (end == len(text)))
+            yield from keeping_apart(text, before, end, indent)
 
     def _replace_block(self) -> Edit:
         """A block cannot be empty, so brackets take its place."""
@@ -221,4 +226,7 @@ class Members:
                 if isinstance(member, dict | list):
                     yield from self._scalars(member, value_start, value_end)
                 else:
-                    yield value_start, value_end
+                    # A block scalar's first line may end in a comment.
+                    first = content_span(self._text, value_start, value_end)[0]
+                    is_block = _BLOCK_HEADER.match(self._text, first, value_end)
+                    yield line_end(self._text, first) if is_block else value_start, value_end

@@ -1,0 +1,45 @@
+"""YAML's block scalars. They have no closing mark, so what comes to stand after one may become part of it."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+
+from wirelint.syntax.changes import Edit
+from wirelint.syntax.lines import line_end
+
+_KEEPS_BLANK_LINES = re.compile(r"[|>]\d?\+")
+# From the end of a line: the blank lines after it, and the indentation of a comment after those.
+_AFTER_LINE = re.compile(r"(?:\r\n?|\n)?(?P<blank>(?:[ \t]*(?:[\r\n]|\Z))*)(?:(?P<indent>[ \t]*)#)?")
+
+
+def end_of_value(text: str, start: int, end: int) -> int:
+    """After its last visible character, or after the last blank line that may be part of a block scalar's text."""
+    visible_end = start + len(text[start:end].rstrip(" \t\r\n"))
+    if text[line_end(text, visible_end) : end].strip("\r\n") or _KEEPS_BLANK_LINES.search(text, start, visible_end):
+        return max(visible_end, end - (2 if text.endswith("\r\n", 0, end) else text[end - 1] in "\r\n"))
+    return visible_end
+
+
+def final_break_matters(text: str) -> bool:
+    """Whether a line break at the end of the text would be added to a block scalar."""
+    return _last_scalar(text) != _last_scalar(text + "\n")
+
+
+def _last_scalar(text: str) -> list[str]:
+    import yaml
+
+    last: deque[str] = deque(maxlen=1)
+    with suppress(yaml.YAMLError):
+        last.extend(each.value for each in yaml.scan(text, yaml.CSafeLoader) if isinstance(each, yaml.ScalarToken))
+    return list(last)
+
+
+def keeping_apart(text: str, before: str, offset: int, indent: str) -> Iterator[Edit]:
+    """What follows the line that ends at `offset` is to follow `before`, which ends in a block scalar."""
+    after = _AFTER_LINE.match(text, offset)
+    assert after
+    if after["blank"].strip("\r\n") or _KEEPS_BLANK_LINES.search(before):
+        yield Edit(*after.span("blank"), "")
+    if len(after["indent"] or "") > len(indent):
+        yield Edit(*after.span("indent"), indent)
