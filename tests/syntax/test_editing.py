@@ -179,7 +179,7 @@ def test_no_edit_beside_a_block_scalar_changes_it(header, newline):
         cases += [(Put(old, (key,), "a: b"), old | {key: "a: b"}) for key in ("a", "z")]
         cases.append((Replace(At(old, "a").within(0, 1), ""), old | {"a": old["a"][1:]}))
         for change, expected in cases:
-            if expected.keys() - old.keys() and yaml.safe_load(text + newline) != document.root:
+            if "z" in expected and yaml.safe_load(text.removesuffix(newline) + newline) != document.root:
                 with pytest.raises(EditRefusedError, match="end it with one first"):
                     edits_for(document, [change])
                 continue
@@ -190,3 +190,31 @@ def test_no_edit_beside_a_block_scalar_changes_it(header, newline):
 def test_a_block_scalar_under_a_tag_that_ends_the_file_gets_no_line_break():
     with pytest.raises(EditRefusedError, match="end it with one first"):
         edited("a: !Sub\n  - |\n    text", lambda root: Put(root, ("b",), 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("a: 1719046938333start", "1719046938333start"),
+        ("a: 2nd try", "2nd try"),
+        ("a: 1. Fetch", "1. Fetch"),
+        ("a: >-\n  old\n", "old"),
+        ("a: |-  # note\n  old\n", "old"),
+        ("a: --file ${old.x}", "old"),
+        ("a: one\n\n  ${old.x}\ttwo\xa0three", "old"),
+        ("{a: is old here?}", "old"),
+    ],
+)
+def test_a_name_that_is_changed_and_changed_back_keeps_its_style(text, name):
+    def change(root, old, new):
+        start = root["a"].index(old)
+        return Replace(At(root, "a") if root["a"] == old else At(root, "a").within(start, start + len(old)), new)
+
+    between = edited(text, lambda root: change(root, name, "new"))
+    assert between == text.replace(name, "new")
+    assert edited(between, lambda root: change(root, "new", name)) == text
+
+
+@pytest.mark.parametrize("word", ["1e3", "0x1F", "0o7", "1_000", "1:30", "-.5", ".inf", "2027-1-4 1:02:03", "-", "---"])
+def test_text_that_some_yaml_reads_as_something_else_gets_quotes(word):
+    assert edited("a: b", lambda root: Replace(At(root, "a"), word)) == f'a: "{word}"'

@@ -12,7 +12,7 @@ from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
 from wirelint.syntax.lines import indentation, line_end, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
-from wirelint.syntax.writing import can_stand_plain, double_quoted
+from wirelint.syntax.writing import can_stand_plain, double_quoted, tamed
 from wirelint.wording import quote
 
 _ODD_ANCHOR = re.compile(r"&[\w-]*[^\w-]")
@@ -64,7 +64,7 @@ class _Editor:
 
     def edits(self) -> Iterator[Edit]:
         for changes in self._replaced.values():
-            yield from [self._whole(*changes[None])] if None in changes else self._parts(list(changes.values()))
+            yield from self._replace(*changes[None]) if None in changes else self._parts(list(changes.values()))
         # Of two insertions at one offset, the inner container's comes first.
         for members in sorted(self._members.values(), key=lambda members: -members.start):
             yield from members.edits()
@@ -132,6 +132,12 @@ class _Editor:
     def _in_flow(self, at: At) -> bool:
         return any(is_bracketed(self._document, each) for each in self._document.enclosing(at.parent))
 
+    def _replace(self, at: At, value: Any) -> list[Edit]:
+        """Text that takes the place of a block scalar's stays in the block, if that can hold it."""
+        if isinstance(value, str) and self._text.startswith(("|", ">"), *self._span(at)) and isinstance(at.value, str):
+            return self._parts([Replace(at.within(0, len(at.value)), value)])
+        return [self._whole(at, value)]
+
     def _whole(self, at: At, value: Any) -> Edit:
         self._refuse_repeated_key(at, value)
         text, style = self._text, self._document.style
@@ -171,7 +177,7 @@ class _Editor:
         else:
             texts = [part.text.replace("'", "''") if mark == "'" else part.text for part in parts]
             if not all(map(str.isprintable, texts)) or not (
-                mark in "'|>" or can_stand_plain(new, in_flow=self._in_flow(at))
+                mark in "'|>" or can_stand_plain(apply_edits(tamed(old), parts), in_flow=self._in_flow(at))
             ):
                 spans = [None]
         # Where lines are folded or indented, the blanks beside a part depend on it.

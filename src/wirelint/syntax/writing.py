@@ -4,9 +4,14 @@ import json
 import re
 from typing import Any, NamedTuple
 
-_INDICATORS = "-?:,[]{}#&*!|>'\"%@` "
+_INDICATOR = re.compile(r"""[?:,\[\]{}#&*!|>'"%@` ]|-(?: |--|$)|$""")
 # What YAML 1.1 or 1.2 reads as something other than text. Engines use either.
-_NOT_TEXT = re.compile(r"(?i:true|false|yes|no|on|off|y|n|null|~|=|<<)|[-+.]?(?:\d[\w.:+ -]*|(?i:\.?inf|nan))")
+_NOT_TEXT = re.compile(
+    r"""true|false|yes|no|on|off|y|n|null|~|=|<<
+      | [-+]?(?: \.?(?:inf|nan) | 0[box][\da-f_]+ | [\d.][\d_.:,]*(?:e[-+]?\d+)? )
+      | \d{4}-\d\d?-\d\d?(?:[t ].*)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _BREAKS_PLAIN = re.compile(r": | #|[: ]$")
 _BREAKS_FLOW = re.compile(r"[,\[\]{}?]")
 
@@ -14,11 +19,16 @@ _BREAKS_FLOW = re.compile(r"[,\[\]{}?]")
 def can_stand_plain(text: str, *, in_flow: bool) -> bool:
     return (
         text.isprintable()
-        and text[:1] not in _INDICATORS
+        and not _INDICATOR.match(text)
         and not _NOT_TEXT.fullmatch(text)
         and not _BREAKS_PLAIN.search(text)
         and not (in_flow and _BREAKS_FLOW.search(text))
     )
+
+
+def tamed(plain: str) -> str:
+    """Plain text less what we would have put in quotes. It stands there already, so it is no reason for them."""
+    return "".join(" " if char in "\t\n" else char if char.isprintable() and char != "?" else "_" for char in plain)
 
 
 def double_quoted(text: str) -> str:
