@@ -98,6 +98,8 @@ class Document:
         self.shared_spans: set[Span] = set()
         # For each mapping that has a `<<`, by id, the keys that this brought in.
         self.merged_keys: dict[int, set[str]] = {}
+        # The tag and the value that each opaque YAML value has, by where it starts.
+        self.tagged: dict[int, tuple[str, Any]] = {}
         self.keys_set_aside = 0
         self._layouts = layouts
         self._scanner = scanner
