@@ -1,8 +1,11 @@
 """The whole pipeline for one file. It is pure: content and options in, findings out."""
 
+from collections.abc import Iterator
+
 from wirelint.analysis.dataflow import analyse
 from wirelint.dialects import DIALECTS
 from wirelint.dialects.dialect import Clues, Context, Dialect
+from wirelint.model.findings import Fault
 from wirelint.report import Checked, Options, Report
 from wirelint.rules import RULES
 from wirelint.syntax.document import Document, Problem, Source
@@ -61,10 +64,17 @@ def _is_plainly_other(content: str | bytes, path: str, options: Options) -> bool
 
 
 def _check_source(report: Report, content: str | bytes, options: Options) -> None:
-    source = _with_unpacked(report.source)
+    source = report.source
     clues = Clues(_file_name(report.path), options.is_named)
-    is_broken = any(problem.rule != "duplicate-key" for problem in source.problems)
     recognised = [(document, _dialect_of(document, clues, options)) for document in source.documents]
+    unread: list[tuple[Document, Fault]] = []
+    for outer, owner, held in _unpacked(source):
+        if isinstance(held, Fault):
+            unread.append((outer, held))
+        else:
+            recognised += [(document, owner) for document in held.documents]
+            source = source._replace(problems=source.problems + held.problems)
+    is_broken = any(problem.rule != "duplicate-key" for problem in source.problems)
     workflows = [(document, dialect) for document, dialect in recognised if dialect]
     if not workflows and options.check_support:
         options.check_support(report)
@@ -78,20 +88,22 @@ def _check_source(report: Report, content: str | bytes, options: Options) -> Non
         if report.dialect or options.is_named:
             report.add_problems(source.problems)
     elif not workflows:
-        if options.is_named:
+        if options.is_named and not unread:
             report.add_problems([_unknown_dialect(source)])
     else:
         report.dialect = workflows[0][1].name
         report.add_problems(problem for problem in source.problems if problem.summary not in workflows[0][1].excuses)
         for document, dialect in workflows:
             _check_document(report, document, dialect, options)
+    for document, fault in unread if workflows or options.is_named else ():
+        # Beside a workflow that was checked, it must not fail the run: nothing in the file is wrong.
+        report.add_faults(document, [fault._replace(severity="hint") if report.workflows else fault])
 
 
-def _with_unpacked(source: Source) -> Source:
-    unpackers = [dialect.unpack for dialect in DIALECTS.values() if dialect.unpack]
-    parts = [source, *(inner for each in source.documents for unpack in unpackers for inner in unpack(each))]
-    documents = [document for part in parts for document in part.documents]
-    return Source(source.text, documents, [problem for part in parts for problem in part.problems])
+def _unpacked(source: Source) -> Iterator[tuple[Document, Dialect, Source | Fault]]:
+    for document in source.documents:
+        for dialect in DIALECTS.values():
+            yield from ((document, dialect, held) for held in (dialect.unpack(document) if dialect.unpack else ()))
 
 
 def _dialect_of(document: Document, clues: Clues, options: Options) -> Dialect | None:

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wirelint.catalog.interfaces import Catalog
+from wirelint.model.findings import Fault
 from wirelint.model.workflow import Workflow
 from wirelint.syntax.document import At, Document, Source
 
@@ -56,8 +57,9 @@ class Dialect(NamedTuple):
     locate: Callable[[Document], list[At]] = whole_document
     # The summaries of syntax errors that are legal in this dialect's files.
     excuses: Collection[str] = ()
-    # The workflows that any document holds as text, each read at its own offsets in the file.
-    unpack: Callable[[Document], list[Source]] | None = None
+    # The workflows that any document holds as text, each at its own offsets in the file. A fault says why one
+    # that the document speaks of cannot be read.
+    unpack: Callable[[Document], list[Source | Fault]] | None = None
 
     def notation(self, workflow: Workflow, at: At, document: Document) -> "Notation":
         """Imported only when something is to be written."""
