@@ -19,7 +19,7 @@ from dialects.asl_support import (
     step,
     task,
 )
-from support import EXAMPLES, findings, half_typed, marks, run, write_files
+from support import EXAMPLES, findings, half_typed, marks, write_files
 from wirelint.engine import Options, lint
 from wirelint.model.shapes import MAX_SHAPE_DEPTH
 from wirelint.project.disk import SetupError
@@ -171,14 +171,7 @@ def test_the_serverless_framework():
                 TimeoutSeconds: ${self:custom.timeout}
                 End: true
     """
-    assert marks(text) == ["schema-violation: MaxAttempts"]
-
-
-def test_a_template_without_a_definition_to_read_is_never_passed_as_clean(tmp_path):
-    machine = {"Type": "AWS::StepFunctions::StateMachine", "Properties": {"DefinitionString": json.dumps(ONLY)}}
-    write_files(tmp_path, {"stack.json": {"Resources": {"Machine": machine}}})
-    assert "unknown-dialect" in run("check", "stack.json", cwd=tmp_path).stdout
-    assert "no workflow was found" in run("check", cwd=tmp_path).stdout
+    assert marks(text) == ["hint unknown-dialect: definition", "schema-violation: MaxAttempts"]
 
 
 SETTINGS = """

@@ -179,7 +179,7 @@ def test_no_edit_beside_a_block_scalar_changes_it(header, newline):
         cases += [(Put(old, (key,), "a: b"), old | {key: "a: b"}) for key in ("a", "z")]
         cases.append((Replace(At(old, "a").within(0, 1), ""), old | {"a": old["a"][1:]}))
         for change, expected in cases:
-            if "z" in expected and yaml.safe_load(text.removesuffix(newline) + newline) != document.root:
+            if "z" in expected and not follower and tail in ("", "\n     ") and header != "|-":
                 with pytest.raises(EditRefusedError, match="end it with one first"):
                     edits_for(document, [change])
                 continue

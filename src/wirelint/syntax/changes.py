@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wirelint.syntax.document import At, Object
+from wirelint.syntax.document import At, Document, Object
 
 
 class EditRefusedError(Exception):
@@ -45,6 +45,12 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+def refuse_shared(document: Document, start: int, end: int) -> None:
+    is_alias = document.is_yaml and document.text.startswith("*", start)
+    if is_alias or any(start < last and first < end for first, last in document.shared_spans):
+        raise EditRefusedError("a YAML anchor shares this text with other places; edit it by hand, or write it out")
 
 
 def apply_edits(text: str, edits: list[Edit]) -> str:

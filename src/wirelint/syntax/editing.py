@@ -7,8 +7,19 @@ from itertools import pairwise
 from typing import Any
 
 from wirelint.syntax.blocks import end_of_value
-from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
+from wirelint.syntax.changes import (
+    Append,
+    Change,
+    Edit,
+    EditRefusedError,
+    Put,
+    Remove,
+    Replace,
+    apply_edits,
+    refuse_shared,
+)
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
+from wirelint.syntax.embedded import EmbeddedDocument
 from wirelint.syntax.lines import indentation, line_end, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
@@ -22,6 +33,8 @@ _SAME_TEXT = "two of the changes are to the same text, which is ambiguous; make 
 
 def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
     """In the order of the text. Raises `EditRefusedError`, and then nothing is to be changed."""
+    if isinstance(document, EmbeddedDocument):
+        return [document.embedding.edit(edit) for edit in edits_for(document.inner, changes)]
     editor = _Editor(document)
     for change in changes:
         editor.add(change)
@@ -50,14 +63,14 @@ class _Editor:
         match change:
             case Replace(at):
                 slot = self._document.slot(at)
-                self._refuse_shared(*(slot[:2] if at.is_key else slot[2:]))
+                refuse_shared(self._document, *(slot[:2] if at.is_key else slot[2:]))
                 self._refuse_unusual(change)
                 parts = self._replaced.setdefault(at.identity, {})
                 if parts.setdefault(at.part, change).value != change.value:
                     raise EditRefusedError(_SAME_TEXT)
             case Remove(at):
                 slot = self._document.slot(at)
-                self._refuse_shared(slot[0], slot[3])
+                refuse_shared(self._document, slot[0], slot[3])
                 self._members_of(at.parent).removed.add(at.key)
             case Put() | Append():
                 self._place(change)
@@ -95,14 +108,9 @@ class _Editor:
     def _members_of(self, container: Container) -> Members:
         if id(container) not in self._members:
             start = self._document.slot(self._document.place_of(container))[2]
-            self._refuse_shared(start, start + 1)
+            refuse_shared(self._document, start, start + 1)
             self._members[id(container)] = Members(self._document, container)
         return self._members[id(container)]
-
-    def _refuse_shared(self, start: int, end: int) -> None:
-        is_alias = self._document.is_yaml and self._text.startswith("*", start)
-        if is_alias or any(start < last and first < end for first, last in self._document.shared_spans):
-            raise EditRefusedError("a YAML anchor shares this text with other places; edit it by hand, or write it out")
 
     def _refuse_unusual(self, change: Replace) -> None:
         at, slot = change.at, self._document.slot(change.at)
@@ -159,6 +167,8 @@ class _Editor:
             # A block list may stand at its key's own indentation, where nothing else can.
             is_below = start == end or text.startswith("-", start)
             return Edit(key_end, end, f": {written}") if is_below else Edit(start, end, written)
+        if self._document.is_yaml and key_start < key_end and not at.is_key and text.startswith("-", start, end):
+            written = style.step * isinstance(at.value, list) + written  # Such a list, after a comment or an anchor.
         # An empty value stands right after its dash or its anchor.
         return Edit(start, end, " " * (start == end) + written)
 

@@ -7,6 +7,7 @@ token of the text, in JSON and in all five of YAML's scalar styles.
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 
 from wirelint.syntax.lines import line_end, skip
 
@@ -46,7 +47,7 @@ class _Tokens:
 
     def __init__(self, written: str) -> None:
         start, end = skip(_PROPERTIES, written, 0), len(written)
-        style = written[start : start + 1]
+        self.style = style = written[start : start + 1]
         if style in ('"', "'"):
             matches = (_DOUBLE_QUOTED if style == '"' else _SINGLE_QUOTED).finditer(written, start + 1, end - 1)
         else:
@@ -62,6 +63,50 @@ class _Tokens:
     def span(self, position: int) -> tuple[int, int]:
         before, start, width = self._runs[bisect_right(self._runs, position, key=lambda run: run[0]) - 1]
         return start + position - before, start + position - before + width
+
+
+class Alignment:
+    """From offsets in a string's value to offsets in the text, for a string that is asked about often."""
+
+    def __init__(self, tokens: _Tokens, base: int, value: str) -> None:
+        # Its first character: a quote, `|`, `>`, or any other if it is plain.
+        self.style = tokens.style
+        self._tokens = tokens
+        self._base = base
+        self._value = value
+        self._runs = [(0, 0), *(match.span() for match in _UNQUOTED.finditer(value))]
+        self._counts = list(accumulate((end - start for start, end in self._runs), initial=0))
+
+    def start(self, offset: int) -> int:
+        """Of the first visible character from the offset on."""
+        count = self._count_before(offset)
+        return self._base + self._tokens.span(count)[0] if count < self._tokens.count else self.end(offset)
+
+    def end(self, offset: int) -> int:
+        """Of the last visible character before the offset."""
+        count = self._count_before(offset)
+        return self._base + self._tokens.span(count - 1)[1] if count else self.start(offset)
+
+    def exact(self, start: int, end: int) -> tuple[int, int] | None:
+        """The text of `value[start:end]`. An offset has a certain place only beside a visible character."""
+        before_start, after_start, before_end, after_end = (
+            index >= 0 and self._value[index : index + 1] not in _BLANKS for index in (start - 1, start, end - 1, end)
+        )
+        if not (before_start or after_start) or not (before_end or after_end):
+            return None
+        last = self.end(end) if before_end else self.start(end)
+        return last if start == end else self.start(start) if after_start else self.end(start), last
+
+    def _count_before(self, offset: int) -> int:
+        index = bisect_right(self._runs, offset, key=lambda run: run[0]) - 1
+        start, end = self._runs[index]
+        return self._counts[index] + min(offset, end) - start
+
+
+def aligned(text: str, start: int, end: int, value: str) -> Alignment | None:
+    """None if the value is blank, or is not what `text[start:end]` spells."""
+    tokens = _Tokens(text[start:end])
+    return Alignment(tokens, start, value) if 0 < tokens.count == _count_visible(value) else None
 
 
 # One string often has many findings or hints, which are asked for one after another.

@@ -83,6 +83,7 @@ class _Builder:
         self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
         self.merged_keys: dict[int, set[str]] = {}
+        self.tagged: dict[int, tuple[str, Any]] = {}
         self.torn: list[Container] = []
         self.values = self.expanded_values = 0
 
@@ -187,6 +188,7 @@ class _Builder:
         if tag == "!":
             return value
         if not tag.startswith(_CORE_TAG):
+            self.tagged[start] = tag, value
             return OPAQUE
         converts = tag.removeprefix(_CORE_TAG) in ("int", "float", "bool", "null")
         return _plain_scalar(value) if converts and isinstance(value, str) else value
@@ -247,6 +249,7 @@ class _Builder:
             self.expanded_values = enforce_limits(holder[0], self.expanded_values)
         document = Document(self.text, holder, self.layouts)
         document.is_yaml, document.shared_spans, document.merged_keys = True, self.shared_spans, self.merged_keys
+        document.tagged = self.tagged
         for container in self.torn:
             document.tear(container)
         for patch in self.patches:

@@ -24,7 +24,7 @@ def _recognises(root: Any, clues: Clues) -> bool:
 
 def _lacks(root: Any) -> str:
     if isinstance(root, dict) and ("Resources" in root or "stepFunctions" in root):
-        return "a state machine whose definition is written out here, as an object or as a YAML block of JSON"
+        return "a state machine with a definition"
     return "`StartAt` and `States` at its root"
 
 
