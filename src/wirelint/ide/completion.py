@@ -1,5 +1,6 @@
 """What can stand at the cursor, in any dialect. The best come first."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple
@@ -21,12 +22,15 @@ from wirelint.report import Checked, Report
 from wirelint.syntax.changes import Edit, EditRefusedError
 from wirelint.syntax.document import At
 from wirelint.syntax.editing import edits_for
-from wirelint.syntax.lines import line_end
+from wirelint.syntax.embedded import EmbeddedDocument
+from wirelint.syntax.lines import line_end, skip
 from wirelint.syntax.members import content_span
 from wirelint.syntax.writing import double_quoted
 from wirelint.wording import Advice
 
 MOST_ITEMS = 400
+# In JSON that stands in a string, a quote is escaped.
+_OPENING_QUOTE = re.compile(r"""\\?"|'""")
 _PLACEHOLDERS: dict[str, Any] = {"number": 0, "integer": 0, "boolean": False, "array": [], "object": {}}
 
 
@@ -59,7 +63,10 @@ class Completion(NamedTuple):
 def complete(report: Report, offset: int) -> list[Completion]:
     for probe in probes(report, offset) if report.dialect else ():
         for checked in workflows_at(probe.report, probe.offset):
-            if found := list({each.label: each for each in _Completer(probe, checked).all()}.values()):
+            found = list({each.label: each for each in _Completer(probe, checked).all()}.values())
+            if isinstance(document := checked.document, EmbeddedDocument):
+                found = [each for each in found if document.embedding.takes_unescaped(each.edit.start, each.edit.text)]
+            if found:
                 # A list that is cut short keeps what is being typed.
                 typed = report.source.text[probe.word[0] : offset].casefold()
                 if len(found) > MOST_ITEMS:
@@ -232,7 +239,7 @@ class _Completer:
     def _inner_start(self, at: At) -> int:
         """Inside any quotes."""
         start = content_span(self._document.text, *self._document.span(at))[0]
-        return start + (not at.part and self._document.text[start] in "'\"")
+        return start if at.part else skip(_OPENING_QUOTE, self._document.text, start)
 
     def _item(self, name: str, sort: Sort, detail: str = "", description: str = "") -> Completion:
         """A name that makes up a whole scalar replaces all of it, and gets the quotes that it needs."""
