@@ -218,3 +218,7 @@ def test_a_name_that_is_changed_and_changed_back_keeps_its_style(text, name):
 @pytest.mark.parametrize("word", ["1e3", "0x1F", "0o7", "1_000", "1:30", "-.5", ".inf", "2027-1-4 1:02:03", "-", "---"])
 def test_text_that_some_yaml_reads_as_something_else_gets_quotes(word):
     assert edited("a: b", lambda root: Replace(At(root, "a"), word)) == f'a: "{word}"'
+
+
+def test_a_value_that_replaces_a_list_at_the_margin_is_indented():
+    assert edited("a: # note\n- 1\n", lambda root: Replace(At(root, "a"), "b")) == "a: # note\n  b\n"
