@@ -163,6 +163,21 @@ def test_an_edit_that_cannot_be_exact_is_refused(text, words):
         renamed(text, "First", "Other")
 
 
+@pytest.mark.parametrize(
+    ("last", "old"),
+    [
+        (step(Next={"Fn::If": ["Retries", "First", "Last"]}), "First"),
+        (read("$.order.${Field}"), "order"),
+        (read({"Fn::Sub": "$.order.${Field}"}), "order"),
+    ],
+)
+def test_a_name_that_a_computed_value_may_use_is_not_renamed(last, old):
+    machine = chain(First=given({}, ResultPath="$.order"), Last=last)
+    for text in (json.dumps(stack(Definition=machine), indent=1), in_json(json.dumps(machine))):
+        with pytest.raises(EditRefusedError, match="rename it by hand"):
+            renamed(text, old, "other")
+
+
 @pytest.mark.parametrize("dialect", [None, "asl"])
 @pytest.mark.parametrize(
     ("properties", "words"),
@@ -208,5 +223,5 @@ def test_a_computed_resource_has_a_known_result_where_its_integration_is_written
     definition = (
         f"\nStartAt: A\nStates:\n  A:\n    Type: Task\n    Resource: {resource}\n    OutputPath: $.body\n    End: true"
     )
-    text = yaml_stack("!!map" + definition, "Definition")
+    text = yaml_stack("# an object" + definition, "Definition")
     assert [each.rule for each in findings(text)] == ["unresolved-reference"] * is_known

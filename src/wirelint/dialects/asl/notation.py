@@ -1,9 +1,12 @@
 """How Step Functions writes paths, in either query language, and where results and transitions go."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from wirelint.dialects.asl.data import CHILD_CONTEXT, CONTEXT, DOCUMENT, ERROR, ITEM_CONTEXT, PICKED, RESULT, VARIABLES
+from wirelint.dialects.asl.embedding import is_filled_in
 from wirelint.dialects.asl.paths import JsonPath, parse_path
 from wirelint.dialects.asl.scopes import MAX_NAME_LENGTH
 from wirelint.dialects.notation import Changes, Notation, refuse
@@ -12,15 +15,31 @@ from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path
 from wirelint.model.workflow import DEFAULT, Node
 from wirelint.syntax.changes import Put, Replace
-from wirelint.syntax.document import At, Object
+from wirelint.syntax.document import OPAQUE, At, Container, Object
 from wirelint.wording import quote
 
 _CONTEXTS = (CONTEXT, CHILD_CONTEXT, ITEM_CONTEXT)
+_TRANSITIONS = ("StartAt", "Next", "Default")
 _IN_JSONATA = {DOCUMENT: "$states.input", RESULT: "$states.result", ERROR: "$states.errorOutput"}
 
 
 def _is_jsonata(ref: Ref | None) -> bool:
     return ref is not None and ref.conventions is not None
+
+
+def _filled_in(definition: Object) -> Iterator[At]:
+    """The values that a deployment completes. The analysis follows no name into them."""
+    pending: list[Container] = [definition]
+    for parent in pending:
+        for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
+            if isinstance(value, dict | list):
+                pending.append(value)
+            elif isinstance(value, str) and is_filled_in(value):
+                yield At(parent, key)
+
+
+def _word(name: str) -> str:
+    return rf"(?<![\w-]){re.escape(name)}(?![\w-])"
 
 
 class AslNotation(Notation):
@@ -110,7 +129,27 @@ class AslNotation(Notation):
             refuse(f"{quote(at.key)} decides what goes on; edit it by hand")
         return [Replace(at, "$" + self.dotted(path))]
 
+    @cached_property
+    def _computed(self) -> list[At]:
+        return list(_filled_in(self.root))
+
+    def name_node(self, node: Node, name: str) -> Changes:
+        is_computed = any(at.key in _TRANSITIONS for at in self._computed)
+        if is_computed and len(re.findall(_word(node.id), self.document.text)) > len(node.mentions) + 1:
+            refuse(f"a transition that the deployment fills in may name {node.label}; rename it by hand")
+        return super().name_node(node, name)
+
+    def _refuse_computed_reads(self, name: str) -> None:
+        in_path = re.compile(rf"\$(?!\{{)\S{{0,200}}?{_word(name)}")
+        for at in self._computed:
+            is_unread = at.value.startswith((OPAQUE, "$", "{%"))
+            if is_unread and in_path.search(self.document.text, *self.document.slot(at)[2:]):
+                refuse(f"a path that the deployment completes may use {quote(name)}; rename it by hand")
+
     def rename_write(self, node: Node, write: Write, position: int, name: str) -> Changes:
+        self._refuse_computed_reads(write.path[position])
+        if write.space is VARIABLES and not name.isidentifier():
+            refuse(f"{quote(name)} cannot name a variable; choose a name of letters, digits and `_`")
         if write.space is VARIABLES and re.search(rf"\${re.escape(name)}\s*\(", self.document.text):
             refuse(f"it would hide the function {quote(f'${name}')}, which this file calls; choose another name")
         path = parse_path(write.at.value) if write.space is DOCUMENT else None
