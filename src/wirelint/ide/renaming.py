@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.fixes.applying import verified
 from wirelint.fixes.moves import follow_moves
+from wirelint.ide.built_keys import built_keys
 from wirelint.ide.symbols import Occurrence, Sort, Symbol, Symbols, occurrence_at
 from wirelint.model.workflow import Node
 from wirelint.report import Report
@@ -56,6 +57,8 @@ def rename_changes(symbols: Symbols, symbol: Symbol, name: str) -> Changes:
     changes = [change for each in symbols.of(symbol) for change in _renamed(each, name, symbols)]
     if symbol.sort is Sort.OUTPUT and isinstance(symbol.owner, Node):
         changes += _with_its_key(symbols, symbol.owner, symbol.name, name)
+    if symbol.sort is Sort.KEY:
+        changes += _with_built_keys(symbols, symbol, name)
     return changes
 
 
@@ -101,6 +104,15 @@ def _renamed(occurrence: Occurrence, name: str, symbols: Symbols) -> Changes:
     if symbol.sort is Sort.VARIABLE:
         notation.rootless((name,))
     return [Replace(at, name)] if at else []
+
+
+def _with_built_keys(symbols: Symbols, symbol: Symbol, name: str) -> Changes:
+    """A reader may also find the key in an object that the file spells out, as a default or on another route."""
+    own = [(each.ref, each.position) for each in symbols.of(symbol) if each.ref]
+    keys, steps = symbols.checked.facts.derive(built_keys).joined_to(own)
+    uses = [Occurrence(symbol, at) for at in keys if at.is_key]
+    uses += [Occurrence(symbol, None, ref=ref, position=position) for ref, position in steps]
+    return [change for each in uses for change in _renamed(each, name, symbols)]
 
 
 def _with_its_key(symbols: Symbols, node: Node, old: str, new: str) -> Changes:
