@@ -222,3 +222,21 @@ def test_text_that_some_yaml_reads_as_something_else_gets_quotes(word):
 
 def test_a_value_that_replaces_a_list_at_the_margin_is_indented():
     assert edited("a: # note\n- 1\n", lambda root: Replace(At(root, "a"), "b")) == "a: # note\n  b\n"
+
+
+def test_a_block_scalar_that_holds_a_false_line_break_and_ends_the_file_gets_no_line_break():
+    with pytest.raises(EditRefusedError, match="end it with one first"):
+        edited("a: |\n  x\x85* y", lambda root: Put(root, ("b",), 1))
+
+
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        (lambda root: Replace(At(root, "b"), "007"), 'a: "x"\nb: "007"\n'),
+        (lambda root: Remove(At(root, "b")), 'a: "x"\n'),
+        (lambda root: Put(root, ("c",), "007"), 'a: "x"\nb: 1\n \t\nc: "007"\n'),
+    ],
+)
+def test_a_blank_line_with_a_tab_stays_with_the_plain_scalar_that_allows_it(change, after):
+    (document,) = read('a: "x"\nb: 1\n \t\n', "yaml").documents
+    assert apply_edits(document.text, edits_for(document, [change(document.root)])) == after

@@ -1,14 +1,15 @@
 """YAML's block scalars. They have no closing mark, so what comes to stand after one may become part of it."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 
 from wirelint.syntax.changes import Edit
-from wirelint.syntax.lines import line_end
+from wirelint.syntax.comments import scalars_of
+from wirelint.syntax.lines import line_end, skip
 
 _KEEPS_BLANK_LINES = re.compile(r"[|>]\d?\+")
+# libyaml allows a tab on a blank line only after a plain scalar, so such lines go with that scalar.
+TABBED_LINES = re.compile(r"[ \t\r\n]*[\r\n] *+\t[ \t]*+(?![^\r\n])")
 # From the end of a line: the blank lines after it, and the indentation of a comment after those.
 _AFTER_LINE = re.compile(r"(?:\r\n?|\n)?(?P<blank>(?:[ \t]*(?:[\r\n]|\Z))*)(?:(?P<indent>[ \t]*)#)?")
 
@@ -18,21 +19,13 @@ def end_of_value(text: str, start: int, end: int) -> int:
     visible_end = start + len(text[start:end].rstrip(" \t\r\n"))
     if text[line_end(text, visible_end) : end].strip("\r\n") or _KEEPS_BLANK_LINES.search(text, start, visible_end):
         return max(visible_end, end - (2 if text.endswith("\r\n", 0, end) else text[end - 1] in "\r\n"))
-    return visible_end
+    return skip(TABBED_LINES, text, visible_end)
 
 
 def final_break_matters(text: str) -> bool:
     """Whether a line break at the end of the text would be added to a block scalar."""
-    return _last_scalar(text) != _last_scalar(text + "\n")
-
-
-def _last_scalar(text: str) -> list[str]:
-    import yaml
-
-    last: deque[str] = deque(maxlen=1)
-    with suppress(yaml.YAMLError):
-        last.extend(each.value for each in yaml.scan(text, yaml.CSafeLoader) if isinstance(each, yaml.ScalarToken))
-    return list(last)
+    without, with_it = ([value for _, value in scalars_of(each)[-1:]] for each in (text, text + "\n"))
+    return without != with_it
 
 
 def keeping_apart(text: str, before: str, offset: int, indent: str) -> Iterator[Edit]:

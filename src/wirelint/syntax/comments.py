@@ -26,7 +26,7 @@ class Comments:
         self.text = text
         self.marker = "#" if is_yaml else "//"
         # What may run over several lines, and can hold no comment.
-        self._wholes = _scalar_spans(text) if is_yaml else comment_spans(text)
+        self._wholes = [span for span, _ in scalars_of(text)] if is_yaml else comment_spans(text)
         spans = self._yaml_comment_spans() if is_yaml else self._wholes
         self.all: list[Comment] = []
         for start, end in reversed(spans):
@@ -58,14 +58,14 @@ class Comments:
         return spans
 
 
-def _scalar_spans(text: str) -> list[Span]:
-    """Up to the first token that cannot be read."""
+def scalars_of(text: str) -> list[tuple[Span, str]]:
+    """The place and the value of each YAML scalar, up to the first token that cannot be read."""
     import yaml
 
-    spans = []
+    scalars = []
     with suppress(yaml.YAMLError):
         for token in yaml.scan(_FALSE_BREAK.sub("_", text), yaml.CSafeLoader):
             if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start = token.start_mark.index
-                spans.append((start, start + len(text[start : token.end_mark.index].rstrip())))
-    return spans
+                scalars.append(((start, start + len(text[start : token.end_mark.index].rstrip())), token.value))
+    return scalars

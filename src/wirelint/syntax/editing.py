@@ -6,7 +6,7 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
-from wirelint.syntax.blocks import end_of_value
+from wirelint.syntax.blocks import TABBED_LINES, end_of_value
 from wirelint.syntax.changes import (
     Append,
     Change,
@@ -20,7 +20,7 @@ from wirelint.syntax.changes import (
 )
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
 from wirelint.syntax.embedded import EmbeddedDocument
-from wirelint.syntax.lines import indentation, line_end, starts_line
+from wirelint.syntax.lines import indentation, line_end, skip, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
 from wirelint.syntax.writing import can_stand_plain, double_quoted, tamed
@@ -161,6 +161,8 @@ class _Editor:
             comment = _HEADER_COMMENT.search(text, start, line_end(text, start))
             written += comment[0] if comment else ""
             end = end_of_value(text, start, self._document.slot(at)[3])
+        elif self._document.is_yaml:
+            end = skip(TABBED_LINES, text, end)
         written += " " * text.startswith("#", end)  # Only after a quote or a bracket does a comment need no space.
         key_start, key_end = self._document.slot(at)[:2]
         if not at.is_key and key_start < key_end and text[key_end:start].split() == [":"] and not style.is_json:
