@@ -240,3 +240,12 @@ def test_a_block_scalar_that_holds_a_false_line_break_and_ends_the_file_gets_no_
 def test_a_blank_line_with_a_tab_stays_with_the_plain_scalar_that_allows_it(change, after):
     (document,) = read('a: "x"\nb: 1\n \t\n', "yaml").documents
     assert apply_edits(document.text, edits_for(document, [change(document.root)])) == after
+
+
+def test_plain_text_that_comes_to_start_with_a_question_mark_gets_quotes():
+    assert edited("[a?b]", lambda root: Replace(At(root, 0).within(0, 1), "")) == '["?b"]'
+
+
+def test_nothing_is_removed_beside_a_merge_of_a_computed_value():
+    with pytest.raises(EditRefusedError, match="`<<`"):
+        edited("a: 1\n<<: !Ref More\n", lambda root: Remove(At(root, "a")))

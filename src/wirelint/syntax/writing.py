@@ -28,7 +28,8 @@ def can_stand_plain(text: str, *, in_flow: bool) -> bool:
 
 def tamed(plain: str) -> str:
     """Plain text less what we would have put in quotes. It stands there already, so it is no reason for them."""
-    return "".join(" " if char in "\t\n" else char if char.isprintable() and char != "?" else "_" for char in plain)
+    # A `!` may not come first either, but may stand in brackets.
+    return "".join(char if char.isprintable() else "_" for char in re.sub("[\t\n]", " ", plain).replace("?", "!"))
 
 
 def double_quoted(text: str) -> str:

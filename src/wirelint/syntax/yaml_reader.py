@@ -229,6 +229,7 @@ class _Builder:
     def _merge(self, container: Any) -> None:
         layout = self.layouts[id(container)]
         for source, span in self.merges.pop(id(container), ()):
+            brought = self.merged_keys.setdefault(id(container), set())
             if not isinstance(source, dict):
                 self.torn.append(container)
                 if source != OPAQUE:
@@ -237,7 +238,7 @@ class _Builder:
                     )
                 continue
             self.values += len(source)
-            self.merged_keys.setdefault(id(container), set()).update(source.keys() - container.keys())
+            brought.update(source.keys() - container.keys())
             if any(each is source for each in self.torn):
                 self.torn.append(container)
             for key, value in source.items():
