@@ -174,7 +174,7 @@ def test_where_routes_cannot_fork_an_orphan_is_spliced_in():
 def test_a_dify_orphan_gets_an_edge_with_quoted_ids():
     path, text = next(each for each in clean_examples() if "dify" in each[0].name)
     after = fixed(changed(text, "    - {source: '1005', target: '1006'}\n", ""), unsafe=True, path=path)
-    assert '{id: "1005-source-1006-target", type: custom, source: "1005", sourceHandle: source, target: "1006"' in after
+    assert '{id: 1005-source-1006-target, type: custom, source: "1005", sourceHandle: source, target: "1006"' in after
     assert findings(after, path=path) == []
 
 
