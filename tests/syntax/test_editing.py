@@ -1,6 +1,7 @@
 """Edits change what was asked and nothing else, however the file is laid out."""
 
 import copy
+import itertools
 import json
 import random
 import re
@@ -161,3 +162,90 @@ def test_any_edit_of_any_layout_gives_the_value_asked_for_and_keeps_the_comments
 @pytest.mark.parametrize("number", [1e22, -1e-7, 1.5e300])
 def test_a_number_is_one_in_yaml_1_1_too(number):
     assert yaml.safe_load(edited("a: 1", lambda root: Replace(At(root, "a"), number))) == {"a": number}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("header", ["|", "|+", "|-", ">", "|2", "| # note"])
+def test_no_edit_beside_a_block_scalar_changes_it(header, newline):
+    tails = ["", "\n", "\n\n", "\n  ", "\n     ", "\n     \n", "\n    \t\n"]
+    followers = ["", "  b: 1", "  b: 1\n\n", "  b: 1\n      \n", "  b: 1\n     # note\n"]
+    for tail, follower in itertools.product(tails, followers):
+        if follower and not tail.endswith("\n"):
+            continue
+        text = f"m:\n  a: {header}\n    x y{tail}{follower}".replace("\n", newline)
+        (document,) = read(text, "yaml").documents
+        old = document.root["m"]
+        cases = [(Remove(At(old, key)), {each: old[each] for each in old if each != key}) for key in old]
+        cases += [(Put(old, (key,), "a: b"), old | {key: "a: b"}) for key in ("a", "z")]
+        cases.append((Replace(At(old, "a").within(0, 1), ""), old | {"a": old["a"][1:]}))
+        for change, expected in cases:
+            if "z" in expected and not follower and tail in ("", "\n     ") and header != "|-":
+                with pytest.raises(EditRefusedError, match="end it with one first"):
+                    edits_for(document, [change])
+                continue
+            after = apply_edits(text, edits_for(document, [change]))
+            assert (yaml.safe_load(after), after.count("# note")) == ({"m": expected}, text.count("# note")), after
+
+
+def test_a_block_scalar_under_a_tag_that_ends_the_file_gets_no_line_break():
+    with pytest.raises(EditRefusedError, match="end it with one first"):
+        edited("a: !Sub\n  - |\n    text", lambda root: Put(root, ("b",), 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("a: 1719046938333start", "1719046938333start"),
+        ("a: 2nd try", "2nd try"),
+        ("a: 1. Fetch", "1. Fetch"),
+        ("a: >-\n  old\n", "old"),
+        ("a: |-  # note\n  old\n", "old"),
+        ("a: --file ${old.x}", "old"),
+        ("a: one\n\n  ${old.x}\ttwo\xa0three", "old"),
+        ("{a: is old here?}", "old"),
+    ],
+)
+def test_a_name_that_is_changed_and_changed_back_keeps_its_style(text, name):
+    def change(root, old, new):
+        start = root["a"].index(old)
+        return Replace(At(root, "a") if root["a"] == old else At(root, "a").within(start, start + len(old)), new)
+
+    between = edited(text, lambda root: change(root, name, "new"))
+    assert between == text.replace(name, "new")
+    assert edited(between, lambda root: change(root, "new", name)) == text
+
+
+@pytest.mark.parametrize("word", ["1e3", "0x1F", "0o7", "1_000", "1:30", "-.5", ".inf", "2027-1-4 1:02:03", "-", "---"])
+def test_text_that_some_yaml_reads_as_something_else_gets_quotes(word):
+    assert edited("a: b", lambda root: Replace(At(root, "a"), word)) == f'a: "{word}"'
+
+
+def test_a_value_that_replaces_a_list_at_the_margin_is_indented():
+    assert edited("a: # note\n- 1\n", lambda root: Replace(At(root, "a"), "b")) == "a: # note\n  b\n"
+
+
+def test_a_block_scalar_that_holds_a_false_line_break_and_ends_the_file_gets_no_line_break():
+    with pytest.raises(EditRefusedError, match="end it with one first"):
+        edited("a: |\n  x\x85* y", lambda root: Put(root, ("b",), 1))
+
+
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        (lambda root: Replace(At(root, "b"), "007"), 'a: "x"\nb: "007"\n'),
+        (lambda root: Remove(At(root, "b")), 'a: "x"\n'),
+        (lambda root: Put(root, ("c",), "007"), 'a: "x"\nb: 1\n \t\nc: "007"\n'),
+    ],
+)
+def test_a_blank_line_with_a_tab_stays_with_the_plain_scalar_that_allows_it(change, after):
+    (document,) = read('a: "x"\nb: 1\n \t\n', "yaml").documents
+    assert apply_edits(document.text, edits_for(document, [change(document.root)])) == after
+
+
+def test_plain_text_that_comes_to_start_with_a_question_mark_gets_quotes():
+    assert edited("[a?b]", lambda root: Replace(At(root, 0).within(0, 1), "")) == '["?b"]'
+
+
+def test_nothing_is_removed_beside_a_merge_of_a_computed_value():
+    with pytest.raises(EditRefusedError, match="`<<`"):
+        edited("a: 1\n<<: !Ref More\n", lambda root: Remove(At(root, "a")))

@@ -6,20 +6,35 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
-from wirelint.syntax.changes import Append, Change, Edit, EditRefusedError, Put, Remove, Replace, apply_edits
+from wirelint.syntax.blocks import TABBED_LINES, end_of_value
+from wirelint.syntax.changes import (
+    Append,
+    Change,
+    Edit,
+    EditRefusedError,
+    Put,
+    Remove,
+    Replace,
+    apply_edits,
+    refuse_shared,
+)
 from wirelint.syntax.document import At, Container, Document, PlaceKey, Span
-from wirelint.syntax.lines import indentation, starts_line
+from wirelint.syntax.embedded import EmbeddedDocument
+from wirelint.syntax.lines import indentation, line_end, skip, starts_line
 from wirelint.syntax.members import Members, content_span, is_bracketed, refuse_odd_key
 from wirelint.syntax.strings import exact_span
-from wirelint.syntax.writing import can_stand_plain, double_quoted
+from wirelint.syntax.writing import can_stand_plain, double_quoted, tamed
 from wirelint.wording import quote
 
 _ODD_ANCHOR = re.compile(r"&[\w-]*[^\w-]")
+_HEADER_COMMENT = re.compile(r"[ \t]+#.*")
 _SAME_TEXT = "two of the changes are to the same text, which is ambiguous; make them one after the other"
 
 
 def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
     """In the order of the text. Raises `EditRefusedError`, and then nothing is to be changed."""
+    if isinstance(document, EmbeddedDocument):
+        return [document.embedding.edit(edit) for edit in edits_for(document.inner, changes)]
     editor = _Editor(document)
     for change in changes:
         editor.add(change)
@@ -48,21 +63,21 @@ class _Editor:
         match change:
             case Replace(at):
                 slot = self._document.slot(at)
-                self._refuse_shared(*(slot[:2] if at.is_key else slot[2:]))
+                refuse_shared(self._document, *(slot[:2] if at.is_key else slot[2:]))
                 self._refuse_unusual(change)
                 parts = self._replaced.setdefault(at.identity, {})
                 if parts.setdefault(at.part, change).value != change.value:
                     raise EditRefusedError(_SAME_TEXT)
             case Remove(at):
                 slot = self._document.slot(at)
-                self._refuse_shared(slot[0], slot[3])
+                refuse_shared(self._document, slot[0], slot[3])
                 self._members_of(at.parent).removed.add(at.key)
             case Put() | Append():
                 self._place(change)
 
     def edits(self) -> Iterator[Edit]:
         for changes in self._replaced.values():
-            yield from [self._whole(*changes[None])] if None in changes else self._parts(list(changes.values()))
+            yield from self._replace(*changes[None]) if None in changes else self._parts(list(changes.values()))
         # Of two insertions at one offset, the inner container's comes first.
         for members in sorted(self._members.values(), key=lambda members: -members.start):
             yield from members.edits()
@@ -93,14 +108,9 @@ class _Editor:
     def _members_of(self, container: Container) -> Members:
         if id(container) not in self._members:
             start = self._document.slot(self._document.place_of(container))[2]
-            self._refuse_shared(start, start + 1)
+            refuse_shared(self._document, start, start + 1)
             self._members[id(container)] = Members(self._document, container)
         return self._members[id(container)]
-
-    def _refuse_shared(self, start: int, end: int) -> None:
-        is_alias = self._document.is_yaml and self._text.startswith("*", start)
-        if is_alias or any(start < last and first < end for first, last in self._document.shared_spans):
-            raise EditRefusedError("a YAML anchor shares this text with other places; edit it by hand, or write it out")
 
     def _refuse_unusual(self, change: Replace) -> None:
         at, slot = change.at, self._document.slot(change.at)
@@ -130,6 +140,12 @@ class _Editor:
     def _in_flow(self, at: At) -> bool:
         return any(is_bracketed(self._document, each) for each in self._document.enclosing(at.parent))
 
+    def _replace(self, at: At, value: Any) -> list[Edit]:
+        """Text that takes the place of a block scalar's stays in the block, if that can hold it."""
+        if isinstance(value, str) and self._text.startswith(("|", ">"), *self._span(at)) and isinstance(at.value, str):
+            return self._parts([Replace(at.within(0, len(at.value)), value)])
+        return [self._whole(at, value)]
+
     def _whole(self, at: At, value: Any) -> Edit:
         self._refuse_repeated_key(at, value)
         text, style = self._text, self._document.style
@@ -141,12 +157,20 @@ class _Editor:
             written = style.bracketed(value, indentation(text, start))
         else:
             written = style.inline(value)
+        if text.startswith(("|", ">"), start, end):
+            comment = _HEADER_COMMENT.search(text, start, line_end(text, start))
+            written += comment[0] if comment else ""
+            end = end_of_value(text, start, self._document.slot(at)[3])
+        elif self._document.is_yaml:
+            end = skip(TABBED_LINES, text, end)
         written += " " * text.startswith("#", end)  # Only after a quote or a bracket does a comment need no space.
         key_start, key_end = self._document.slot(at)[:2]
         if not at.is_key and key_start < key_end and text[key_end:start].split() == [":"] and not style.is_json:
             # A block list may stand at its key's own indentation, where nothing else can.
             is_below = start == end or text.startswith("-", start)
             return Edit(key_end, end, f": {written}") if is_below else Edit(start, end, written)
+        if self._document.is_yaml and key_start < key_end and not at.is_key and text.startswith("-", start, end):
+            written = style.step * isinstance(at.value, list) + written  # Such a list, after a comment or an anchor.
         # An empty value stands right after its dash or its anchor.
         return Edit(start, end, " " * (start == end) + written)
 
@@ -165,9 +189,14 @@ class _Editor:
         else:
             texts = [part.text.replace("'", "''") if mark == "'" else part.text for part in parts]
             if not all(map(str.isprintable, texts)) or not (
-                mark in "'|>" or can_stand_plain(new, in_flow=self._in_flow(at))
+                mark in "'|>" or can_stand_plain(apply_edits(tamed(old), parts), in_flow=self._in_flow(at))
             ):
                 spans = [None]
+        # Where lines are folded or indented, the blanks beside a part depend on it.
+        if end > line_end(self._text, start, end) and any(
+            not part.text or "\n" in old[part.start : part.end] for part in parts
+        ):
+            spans = [None]
         if not all(spans) or any(text != text.strip() for text in texts):
             return [self._whole(At(at.parent, at.key, at.is_key), new)]
         return [Edit(*span, text) for span, text in zip(spans, texts, strict=True) if span]

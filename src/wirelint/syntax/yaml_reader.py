@@ -83,6 +83,7 @@ class _Builder:
         self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
         self.merged_keys: dict[int, set[str]] = {}
+        self.tagged: dict[int, tuple[str, Any]] = {}
         self.torn: list[Container] = []
         self.values = self.expanded_values = 0
 
@@ -187,6 +188,7 @@ class _Builder:
         if tag == "!":
             return value
         if not tag.startswith(_CORE_TAG):
+            self.tagged[start] = tag, value
             return OPAQUE
         converts = tag.removeprefix(_CORE_TAG) in ("int", "float", "bool", "null")
         return _plain_scalar(value) if converts and isinstance(value, str) else value
@@ -227,6 +229,7 @@ class _Builder:
     def _merge(self, container: Any) -> None:
         layout = self.layouts[id(container)]
         for source, span in self.merges.pop(id(container), ()):
+            brought = self.merged_keys.setdefault(id(container), set())
             if not isinstance(source, dict):
                 self.torn.append(container)
                 if source != OPAQUE:
@@ -235,7 +238,7 @@ class _Builder:
                     )
                 continue
             self.values += len(source)
-            self.merged_keys.setdefault(id(container), set()).update(source.keys() - container.keys())
+            brought.update(source.keys() - container.keys())
             if any(each is source for each in self.torn):
                 self.torn.append(container)
             for key, value in source.items():
@@ -247,6 +250,7 @@ class _Builder:
             self.expanded_values = enforce_limits(holder[0], self.expanded_values)
         document = Document(self.text, holder, self.layouts)
         document.is_yaml, document.shared_spans, document.merged_keys = True, self.shared_spans, self.merged_keys
+        document.tagged = self.tagged
         for container in self.torn:
             document.tear(container)
         for patch in self.patches:
