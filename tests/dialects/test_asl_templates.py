@@ -225,3 +225,9 @@ def test_a_computed_resource_has_a_known_result_where_its_integration_is_written
     )
     text = yaml_stack("# an object" + definition, "Definition")
     assert [each.rule for each in findings(text)] == ["unresolved-reference"] * is_known
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("STANDARD", 0), ("EXPRESS", 1)])
+def test_a_definition_in_a_string_is_held_to_the_kind_of_its_machine(kind, expected):
+    definition = json.dumps(chain(Run=task("arn:aws:states:::batch:submitJob.sync")))
+    assert len(findings(stack(StateMachineType=kind, DefinitionString=definition))) == expected

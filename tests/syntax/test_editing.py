@@ -249,3 +249,10 @@ def test_plain_text_that_comes_to_start_with_a_question_mark_gets_quotes():
 def test_nothing_is_removed_beside_a_merge_of_a_computed_value():
     with pytest.raises(EditRefusedError, match="`<<`"):
         edited("a: 1\n<<: !Ref More\n", lambda root: Remove(At(root, "a")))
+
+
+def test_a_key_is_not_renamed_where_that_would_uncover_a_merged_one():
+    text = "x: &x {j: 1}\nm:\n  <<: *x\n  j: 2\n  i: 3\n"
+    with pytest.raises(EditRefusedError, match="`<<`"):
+        edited(text, lambda root: Replace(At(root["m"], "j", True), "k"))
+    assert edited(text, lambda root: Replace(At(root["m"], "i", True), "k")) == text.replace("i:", "k:")

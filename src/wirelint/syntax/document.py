@@ -96,8 +96,10 @@ class Document:
         self.is_yaml = False
         # The text of each YAML anchor that an alias uses.
         self.shared_spans: set[Span] = set()
-        # For each mapping that has a `<<`, by id, the keys that this brought in.
-        self.merged_keys: dict[int, set[str]] = {}
+        # For each mapping that has a `<<`, by id, the keys that this offers, and whether a key of its own hides each.
+        self.merged_keys: dict[int, dict[str, bool]] = {}
+        # The place in another document whose text this one is.
+        self.held_at: At | None = None
         # The tag and the value that each opaque YAML value has, by where it starts.
         self.tagged: dict[int, tuple[str, Any]] = {}
         self.keys_set_aside = 0

@@ -127,7 +127,9 @@ class _Editor:
                 f"this value has the tag {quote(tag)}, which would change the new one; edit it by hand"
             )
 
-    def _refuse_repeated_key(self, at: At, new: Any) -> None:
+    def _refuse_clashing_key(self, at: At, new: Any) -> None:
+        if at.is_key and self._document.merged_keys.get(id(at.parent), {}).get(at.key):
+            raise EditRefusedError(f"`<<` would then bring in its own {quote(at.key)}; edit it by hand")
         if at.is_key and isinstance(at.parent, dict) and new in self._document.layout(at.parent):
             members = self._members.get(id(at.parent))
             if At(at.parent, new, True).identity not in self._replaced and not (members and new in members.removed):
@@ -147,7 +149,7 @@ class _Editor:
         return [self._whole(at, value)]
 
     def _whole(self, at: At, value: Any) -> Edit:
-        self._refuse_repeated_key(at, value)
+        self._refuse_clashing_key(at, value)
         text, style = self._text, self._document.style
         start, end = self._span(at)
         if not isinstance(value, dict | list):
@@ -180,7 +182,7 @@ class _Editor:
         old = at.key if at.is_key else at.value
         parts = in_order(Edit(*change.at.part, change.value) for change in changes if change.at.part)
         new = apply_edits(old, parts)
-        self._refuse_repeated_key(at, new)
+        self._refuse_clashing_key(at, new)
         start, end = self._span(at)
         mark = self._text[start]
         spans = [exact_span(self._text, start, end, old, part[:2]) for part in parts]

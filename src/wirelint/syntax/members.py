@@ -56,8 +56,8 @@ class Members:
         self._container = container
         self._style = document.style
         # Those that a YAML merge brought in stand elsewhere.
-        merged = document.merged_keys.get(id(container), ())
-        own = (member for member in document.layout(container).items() if member[0] not in merged)
+        merged = document.merged_keys.get(id(container), {})
+        own = (member for member in document.layout(container).items() if merged.get(member[0], True))
         # A repeated key has the rank of its first entry, and the slot of its last.
         self._slots = dict(sorted(own, key=itemgetter(1)))
 

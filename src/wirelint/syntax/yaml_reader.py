@@ -82,7 +82,7 @@ class _Builder:
         self.anchors: dict[str, tuple[Any, Span]] = {}
         self.shared_spans: set[Span] = set()
         self.merges: dict[int, list[tuple[Any, Span]]] = {}
-        self.merged_keys: dict[int, set[str]] = {}
+        self.merged_keys: dict[int, dict[str, bool]] = {}
         self.tagged: dict[int, tuple[str, Any]] = {}
         self.torn: list[Container] = []
         self.values = self.expanded_values = 0
@@ -229,7 +229,7 @@ class _Builder:
     def _merge(self, container: Any) -> None:
         layout = self.layouts[id(container)]
         for source, span in self.merges.pop(id(container), ()):
-            brought = self.merged_keys.setdefault(id(container), set())
+            offered = self.merged_keys.setdefault(id(container), {})
             if not isinstance(source, dict):
                 self.torn.append(container)
                 if source != OPAQUE:
@@ -238,10 +238,10 @@ class _Builder:
                     )
                 continue
             self.values += len(source)
-            brought.update(source.keys() - container.keys())
             if any(each is source for each in self.torn):
                 self.torn.append(container)
             for key, value in source.items():
+                offered.setdefault(key, key in container)
                 if key not in container:
                     container[key], layout[key] = value, self.layouts[id(source)][key]
 

@@ -1,5 +1,6 @@
 """Finding definitions in deployment templates, and the values in them that a deployment fills in."""
 
+import re
 from typing import Any
 
 from wirelint.model.findings import Fault
@@ -11,12 +12,14 @@ _RESOURCE_TYPES = ("AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMa
 _KIND_KEYS = ("StateMachineType", "Type", "type")
 _ELSEWHERE_KEYS = ("DefinitionUri", "DefinitionS3Location")
 _DEFINITION_KEYS = ("Definition", "DefinitionString", *_ELSEWHERE_KEYS)
+# One search for each is several times as fast as one for all.
+_SIGNS_OF_FILLING = (r"\$\{", "Fn::", r"Ref\b", "!Join")
 
 
 def locate(document: Document) -> list[At]:
     """Also makes opaque each value that a deployment replaces whole, as the YAML reader does for a tag."""
     places = embedded_definitions(document.root) if _definitions(document.root) else [document.top]
-    if document.tagged or any(sign in document.text for sign in ("${", "Fn::", "Ref", "!Join")):
+    if document.tagged or any(re.search(sign, document.text) for sign in _SIGNS_OF_FILLING):
         for at in places:
             _blank_substitutions(at.value, document)
     return places

@@ -35,6 +35,8 @@ def json_at(document: Document, at: At) -> Source | None:
         around = _PLACEHOLDER.match(text, max(text.rfind("${", 0, slip[0] + 2), 0))
         if (around and around.end() > slip[0]) or _PLACEHOLDER.match(text, slip[1]):
             return None
+    for inner in source.documents:
+        inner.held_at = at
     return placed(source, embedding)
 
 

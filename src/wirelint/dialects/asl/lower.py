@@ -54,7 +54,7 @@ class _Lowering:
         self._scopes: list[Scope] = []
 
     def workflow(self) -> Workflow:
-        graph = self._graph(self._at, None, CONTEXT, is_express(self._at))
+        graph = self._graph(self._at, None, CONTEXT, is_express(self._document.held_at or self._at))
         graph.end.operations.append(lookup(DOCUMENT, (), self._at))
         for scope in self._scopes:
             self._faults += *scope.crossings(self._nodes), *scope.assignment_faults()
