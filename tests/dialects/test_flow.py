@@ -242,3 +242,21 @@ def test_a_template_without_its_quotes_is_only_a_syntax_error():
 def test_a_message_spells_a_path_as_the_file_does(path):
     assert f"but `{path}` is an object" in message(after_search(params={"prompt": f"${{{path}}}"}), catalogs=CATALOG)
     assert message(after_search(params={"prompt": f"${{{path}.x}}"}), catalogs=CATALOG).startswith(f"`{path}` has no")
+
+
+def routes(*edges):
+    return [dict(zip(("from", "to", "action"), edge.split(), strict=False)) for edge in edges]
+
+
+@pytest.mark.parametrize("ways_back", [["gate a no"], ["gate b no"], ["gate a no", "gate b no"], ["gate a no", "gate fork redo"]])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_join_waits_for_an_arm_that_is_tried_again(ways_back, step):
+    edges = routes("START fork", "fork a", "fork b", "a join", "b join", "join gate", "gate END yes", *ways_back)
+
+    def workflow(second):
+        arms = [{"id": "a", "outputs": ["x"]}, {"id": "b", "outputs": [second]}]
+        rest = [{"id": "join", "inputs": ["x", second], "outputs": []}, {"id": "gate", "outputs": []}]
+        return {"nodes": [{"id": "fork", "outputs": []}, *arms, *rest][::step], "edges": edges[::step]}
+
+    assert check(workflow("y")) == []
+    assert "can run at the same time" in message(workflow("x"))

@@ -1,9 +1,13 @@
 """The order of a graph: what runs, what runs before what, and where it loops."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 
 from wirelint.model.workflow import Edge, Graph, Node
+
+# How many nodes may be visited in choosing the heads of loops. Past that, a depth-first search chooses.
+_MOST_VISITS = 100_000
 
 
 class Control:
@@ -15,15 +19,55 @@ class Control:
         for edge in graph.edges:
             self.outgoing[edge.source].append(edge)
             self.incoming[edge.target].append(edge)
-        # The nodes that can run, each after all that lead to it other than round a loop.
-        self.order = _reverse_postorder([graph.start], self.successors)
-        self.rank = {node: rank for rank, node in enumerate(self.order)}
-        self.back_edges = [edge for edge in graph.edges if self.closes_loop(edge)]
+        self._set_order(_reverse_postorder([graph.start], self.successors))
         self.has_forks = graph.rules.forks and any(
             len(edges) > 1 and len({edge.label for edge in edges}) < len(edges) for edges in self.outgoing.values()
         )
+        if self.has_forks and self.back_edges and self._has_side_entrance():
+            self._set_order(self._order_by_heads())
         # Whether findings may rest on the order.
         self.is_reliable = graph.is_complete and bool(self.outgoing[graph.start]) and not self.overridden_edges
+
+    def _set_order(self, order: list[Node]) -> None:
+        # The nodes that can run, each after all that lead to it other than round a loop.
+        self.order = order
+        self.rank = {node: rank for rank, node in enumerate(order)}
+        self.back_edges = [edge for edge in self.graph.edges if self.closes_loop(edge)]
+
+    def _has_side_entrance(self) -> bool:
+        """Whether a loop can be entered past its head, as when one of two parallel arms is tried again."""
+        unavoidable = {self.graph.start: 1}  # As sets of bits, by rank.
+        for node in self.order[1:]:
+            before = (unavoidable[edge.source] for edge in self.forward_into(node))
+            unavoidable[node] = reduce(and_, before) | 1 << self.rank[node]
+        return not all(unavoidable[edge.source] >> self.rank[edge.target] & 1 for edge in self.back_edges)
+
+    def _order_by_heads(self) -> list[Node]:
+        """A join does not wait for an edge that closes a loop, so it matters which edge is taken for that.
+
+        A loop is closed after a choice. So its head is an entrance that no other leads to without one,
+        and among those the first in the file.
+        """
+        written = {node: position for position, node in enumerate(self.outgoing)}
+        order: dict[Node, None] = {}
+        pending, visits = [*self.components(self.order)][::-1], 0
+        while pending:
+            members = pending.pop()
+            if (visits := visits + len(members)) > _MOST_VISITS:
+                return self.order
+            head = members[0]
+            if len(members) > 1:
+                entrances = [node for node in members if any(each in order for each in self.predecessors(node))]
+                waiting = self._sure_to_follow(entrances, members)
+                head = min(entrances, key=lambda node: (node in waiting, written[node]))
+                pending += [*self.components([node for node in members if node is not head])][::-1]
+            order[head] = None
+        return list(order)
+
+    def _sure_to_follow(self, starts: list[Node], among: list[Node]) -> set[Node]:
+        following = {node: self.successors(node) for node in among if len(self.outcomes(node)) == 1}
+        first = [each for node in starts for each in following.get(node, ())]
+        return set(spread(first, lambda node: following.get(node, ())))
 
     def successors(self, node: Node) -> list[Node]:
         return [edge.target for edge in self.outgoing[node]]
