@@ -36,7 +36,8 @@ def quote_titled(name: object, titles: Mapping[str, str] | None) -> str:
 
 def quote_all(names: Collection[object], conjunction: str = "and", titles: Mapping[str, str] | None = None) -> str:
     """A few of the names, as in "`a`, `b` and 3 more"."""
-    shown = [quote_titled(name, titles) for name, _ in zip(names, range(_LONGEST_LIST), strict=False)]
+    room = _LONGEST_LIST + (len(names) == _LONGEST_LIST + 1)  # "1 more" is no shorter than the name.
+    shown = [quote_titled(name, titles) for name, _ in zip(names, range(room), strict=False)]
     if len(names) > len(shown):
         shown.append(f"{len(names) - len(shown)} more")
     return join_words(shown, conjunction)

@@ -146,3 +146,11 @@ def test_an_unknown_agent_is_reported_only_with_a_registry():
 def test_a_node_that_never_runs_is_still_told_of_a_name_that_does_not_exist():
     workflow = chain({"docs": "$.ghost.outputs.hits"}, routes=["START>a", "a>END"])
     assert check(workflow) == ['orphaned-node: "b"', "unresolved-reference: ghost"]
+
+
+def test_a_path_among_the_literals_is_plain_text():
+    def second(text):
+        return chain(None, type="find", input={"fields": [{"topic": text}]})
+
+    assert check(second("$.a.outputs.report")) == ['warning ineffective: "$.a.outputs.report"']
+    assert check(second("$.50 a piece")) == check(second("$.store.book")) == []

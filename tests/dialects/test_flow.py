@@ -1,6 +1,9 @@
 import pytest
 
-from support import findings, marks, message
+from fixing import fixed
+from support import findings, marks, message, report_of
+from wirelint.fixes.mapping import map_node
+from wirelint.syntax.changes import EditRefusedError
 
 HIT = {"properties": {"title": {"type": "string"}, "rank": {"type": "integer"}}}
 CATALOG = {
@@ -248,7 +251,9 @@ def routes(*edges):
     return [dict(zip(("from", "to", "action"), edge.split(), strict=False)) for edge in edges]
 
 
-@pytest.mark.parametrize("ways_back", [["gate a no"], ["gate b no"], ["gate a no", "gate b no"], ["gate a no", "gate fork redo"]])
+@pytest.mark.parametrize(
+    "ways_back", [["gate a no"], ["gate b no"], ["gate a no", "gate b no"], ["gate a no", "gate fork redo"]]
+)
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_join_waits_for_an_arm_that_is_tried_again(ways_back, step):
     edges = routes("START fork", "fork a", "fork b", "a join", "b join", "join gate", "gate END yes", *ways_back)
@@ -260,3 +265,101 @@ def test_a_join_waits_for_an_arm_that_is_tried_again(ways_back, step):
 
     assert check(workflow("y")) == []
     assert "can run at the same time" in message(workflow("x"))
+
+
+def test_an_action_without_a_route_ends_the_run_and_the_outputs_are_read_there():
+    def workflow(read, action="more"):
+        nodes = [{"id": "a", "outputs": ["x"], "actions": ["more", "done"]}, {"id": "b", "outputs": ["x"]}]
+        return {"nodes": nodes, "edges": routes(f"a b {action}"), "outputs": {"result": read}}
+
+    assert check(workflow("$.shared.x")) == ['warning output-collision: "x"']
+    assert "warning maybe-missing: b" in check(workflow("$.b.outputs.x"))
+    assert "warning maybe-missing: b" not in check(workflow("$.b.outputs.x", "mroe"))
+    retry = "{nodes: [{id: a, outputs: [x], actions: [again, done]}], edges: [{from: a, to: a, action: again}]"
+    assert check(retry + ", outputs: {result: $.a.outputs.y}}") == ["unresolved-reference: y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("{nodes: [{id: a, outputs: []}], start_node: START, edges: [{from: START, to: a}, {from: a, to: END}]}", []),
+        ("{nodes: [{id: a, outputs: []}, {id: b}], step: 1, edges: [{from: a, to: b, sources: 1, targets: 2}]}", []),
+        ("{nodes: [{id: a, outputs: [x]}, {id: a, outputs: [x]}]}", ["duplicate-node: a"]),
+        (
+            "{nodes: [{id: 01-a, outputs: [x]}], outputs: {x: $.01-a.outputs.x, y: $.01-a.outputs.y}}",
+            ["unresolved-reference: y"],
+        ),
+        (
+            "{nodes: [{id: a}, {id: b, inputs: {t: string}, io_map: {t: '$.a.outputs.all[*].t'}}]}",
+            ["type-mismatch: '$.a.outputs.all[*].t'"],
+        ),
+    ],
+)
+def test_one_cause_gives_one_finding_and_no_cause_none(text, expected):
+    assert check(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("mappings", "expected"),
+    [
+        ("{fetsh: {output_mappings: {page: text}}}", "unknown-node: fetsh"),
+        ("{download: {output_mappings: {page: text}}}", "unknown-node: download"),
+        ("{fetch: {page: text}}", "schema-violation: page"),
+        ("{fetch: {output_mappings: {text: page}}}", "unknown-field: text"),
+        ("{parse: {input_mappings: {page: text}}}", "unknown-field: page"),
+    ],
+)
+def test_a_mapping_that_goes_astray_is_the_only_finding(mappings, expected):
+    text = f"nodes: [{{id: fetch, outputs: [page]}}, {{id: parse, inputs: [text]}}]\nmappings: {mappings}"
+    assert check(text) == [expected]
+    if expected.startswith("unknown-field"):
+        assert check(fixed(text, unsafe=True)) == []
+
+
+def test_a_template_with_statements_has_names_of_its_own():
+    prompt = "{% for hit in hits %}{{ hit.title }} {{ loop.index }}{% endfor %} {{ s.totl }}"
+    assert check(after_search(params={"prompt": prompt})) == ["unresolved-reference: totl"]
+
+
+def test_the_rest_of_a_scatter_node_is_checked_too():
+    assert check(scatter().replace("gather:", "io_map: {n: $.s.outputs.totl}\n            gather:")) == [
+        "unresolved-reference: totl"
+    ]
+    edges = "        edges: [{from: s, to: each}, {from: each, to: s, action: agian}]"
+    text = scatter().replace("gather:", "actions: [again, done]\n            gather:").rstrip() + f"\n{edges}"
+    assert "invalid-route: agian" in check(text)
+
+
+@pytest.mark.parametrize(
+    ("read", "advice"),
+    [
+        ("${input.topic}", "did you mean `inputs`?"),
+        ("${item.title}", "did you mean `hit`?"),
+        ("${hit.nope}", "`hit` has no field `nope`"),
+        ("${s.output.total} found", "did you mean `s.total`?"),
+    ],
+)
+def test_advice_on_a_path(read, advice):
+    text = scatter(last=f"{{id: inner, type: llm, params: {{prompt: '{read}'}}}}")
+    assert advice in message(text, catalogs=CATALOG)
+
+
+@pytest.mark.parametrize(
+    ("declared", "advice"),
+    [
+        ("str", "`object` or `any`"),
+        ("{type: array, items: string}", "write `{type: string}`"),
+        ("{type: [string, null]}", 'write `"null"` in quotes'),
+    ],
+)
+def test_advice_on_a_declaration(declared, advice):
+    assert advice in message(f"nodes: [{{id: a, outputs: {{x: {declared}}}}}]")
+
+
+def test_map_takes_an_item_variable_and_the_path_of_a_store_key():
+    report = report_of(scatter(last="{id: inner, inputs: [doc], outputs: [text]}"))
+    after = map_node(report, "inner", [("doc", "hit")], [("text", "$.shared.draft")]).source.text
+    assert "io_map: {doc: $.hit}" in after
+    assert "output_mappings: {text: draft}" in after
+    with pytest.raises(EditRefusedError, match="give the key alone"):
+        map_node(report, "inner", [], [("text", "$.s.outputs.text")])

@@ -48,6 +48,9 @@ def test_both_accept_the_same_paths_and_follow_them_to_the_same_place(library):
         try:
             theirs = library.parse(text)
         except JSONPathError:
+            if library is jsonpath_ng.ext and ".1x" in text and not isinstance(ours, PathError):
+                assert any(str(step)[0].isdigit() for step in ours.steps), text  # A plain name that it cannot take.
+                continue
             assert isinstance(ours, PathError), text
             assert 0 <= ours.span[0] < ours.span[1] <= len(text), text
             continue
@@ -61,6 +64,6 @@ def test_both_accept_the_same_paths_and_follow_them_to_the_same_place(library):
 
 
 def test_the_extended_form_takes_any_plain_name_bare():
-    assert parse_jsonpath("$.é.where.名", extended=True).steps == ("é", "where", "名")
+    assert parse_jsonpath("$.é.where.名.01-a", extended=True).steps == ("é", "where", "名", "01-a")
     assert parse_jsonpath("$.é[?(@.n > 1)].x", extended=True).steps == ("é", Selector.EVERY, "x")
     assert isinstance(parse_jsonpath("$.é", extended=False), PathError)

@@ -191,3 +191,31 @@ def test_an_mcp_tool_is_found_under_its_server():
     workflow = chain(node("p", "mcp-chat-post"), node("z", "llm", prompt="${p.result.x} ${p.other}"))
     assert marks(workflow) == []
     assert marks(workflow, catalogs=tools) == ['missing-input: "p"']
+
+
+@pytest.mark.parametrize(
+    ("workflow", "expected"),
+    [
+        (chain({"id": "a", "type": "shell", "config": {"command": "x"}}), "unknown key `config`"),
+        (chain(DATE, outputs={"x": {"value": "${date.stdout}"}}, enable_namespacing=True), "unknown key `value`"),
+        (chain(node("d", "delete-file", file_path="x", confirm_delete=True), enable_namespacing=True), "never from"),
+        (chain(node("a", "shell", command=["ls", "-l"])), "write the command as one string"),
+        (chain(node("a", "llm", prompt="${inputs.topic}"), inputs={"topic": {}}), "did you mean `topic`?"),
+        (chain(DATE, node("a", "llm", prompt="${date.outputs.stdout}")), "did you mean `date.stdout`?"),
+        (
+            chain(
+                DATE,
+                node("w", "write-file", file_path="x"),
+                mappings={"dat": {"output_mappings": {"stdout": "content"}}},
+            ),
+            "did you mean `date`?",
+        ),
+    ],
+)
+def test_a_misplaced_value_gives_one_finding(workflow, expected):
+    assert expected in message(workflow)
+
+
+@pytest.mark.parametrize("reader", [node("d", "delete-file", file_path="x"), node("p", "mcp-files-delete")])
+def test_a_node_may_take_an_input_from_a_flat_store_without_naming_it(reader):
+    assert marks(chain(reader, inputs={"confirm_delete": {"type": "boolean"}})) == []

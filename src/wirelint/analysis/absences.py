@@ -14,6 +14,7 @@ from wirelint.model.workflow import Edge, Node
 from wirelint.wording import join_words, nearest
 
 _LONGEST_HISTORY = 64
+_MOST_NAMES = 100
 
 
 class Cause(Enum):
@@ -136,6 +137,15 @@ def overwriter(ref: Ref, trail: list[Field], facts: Facts) -> Write | None:
     step = ref.path[len(trail) - 1]
     is_slip = suspect and isinstance(step, str) and nearest(step, trail[-1].shape.fields.as_dict(), strict=True)
     return None if is_slip else suspect
+
+
+def without_stray_step(ref: Ref, absence: Absence) -> Path | None:
+    """The path less the step that failed, if the next one is there: `a.text` for `a.output.text`."""
+    position, fields = absence.position, absence.holder.fields
+    stray, *rest = ref.path[position:]
+    if absence.cause is not Cause.NOWHERE or not rest or not isinstance(rest[0], str) or not fields.get(rest[0]):
+        return None
+    return None if nearest(str(stray), fields.last(_MOST_NAMES)) else (*ref.path[:position], *rest)
 
 
 def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:

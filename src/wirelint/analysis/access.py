@@ -2,7 +2,7 @@
 
 from wirelint.analysis.facts import Reading
 from wirelint.model.paths import Path, Selector, Step
-from wirelint.model.shapes import ANY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, array_of
+from wirelint.model.shapes import ANY, ARRAY, EMPTY_OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, array_of
 from wirelint.model.unions import union
 from wirelint.model.workflow import Conventions, Node
 
@@ -15,7 +15,9 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
     for step in path:
         shape = field.shape
         if shape is ANY or shape.lossy:
-            return Reading(node, ANY, trail, False, gap_position)
+            # Whatever the data, a wildcard gives a list of matches, unless a function follows it.
+            is_list = Selector.EVERY in path and Selector.UNKNOWN not in path and not conventions.first_match_only
+            return Reading(node, ARRAY if is_list else ANY, trail, False, gap_position)
         if isinstance(step, str):
             found = shape.fields.get(step) or shape.rest
         elif step is Selector.UNKNOWN:

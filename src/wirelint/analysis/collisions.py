@@ -38,7 +38,13 @@ def find_collisions(facts: Facts) -> dict[Write, Collision]:
     overwrites = (_overwrite(write, order, facts) for write in replacing)
     with_itself = (Collision(write, write, Clash.RACE) for write in claimed if facts.writings[write].node.concurrent_in)
     found = (*overwrites, *_races(claimed, facts), *_nested_races(facts), *with_itself)
-    return {collision.later: collision for collision in found if collision}
+    # Two nodes of one name are a finding already, and may be one node pasted twice.
+    twins = {frozenset(pair) for graph in facts.controls for pair in graph.duplicates}
+    return {
+        each.later: each
+        for each in found
+        if each and frozenset(facts.writings[write].node for write in (each.earlier, each.later)) not in twins
+    }
 
 
 def _nested_races(facts: Facts) -> Iterator[Collision]:

@@ -23,7 +23,7 @@ nodes:
 
 from collections.abc import Iterator, Mapping
 
-from wirelint.analysis.absences import Absence, Cause, find_absences
+from wirelint.analysis.absences import Absence, Cause, find_absences, without_stray_step
 from wirelint.analysis.collisions import Clash, find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.model.expressions import Ref
@@ -124,8 +124,10 @@ def _about_kind(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     if not isinstance(step, str):
         return f"{subject}, so it has no items", f"remove {quote(spell([step]))}"
     if absence.holder.kinds & Kind.ARRAY:
-        advice = facts.workflow.conventions.item_advice or f"pick an item first, as in {quote(spell([0, step]))}"
-        return f"{subject}, so it has no field {quote(step)}", advice
+        advice = f"pick an item first, as in {quote(spell([0, step]))}"
+        if step.isdecimal():
+            advice = f"write the index as {quote(f'[{step}]')}"
+        return f"{subject}, so it has no field {quote(step)}", facts.workflow.conventions.item_advice or advice
     return f"{subject}, so it has no field {quote(step)}", "end the path before it"
 
 
@@ -136,8 +138,10 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     limit = _search_limit(facts)
     known = absence.holder.fields.last(limit)
     advice = _moved(ref, absence, facts) or _wrapped(ref, absence, known, facts)
-    if before:
-        summary = f"{_shown(ref, before, facts)} has no field {quote(name)}"
+    if not advice and (shorter := without_stray_step(ref, absence)):
+        advice = f"did you mean {_shown(ref, shorter, facts)}?"
+    if before or ref.space.name:
+        summary = f"{_shown(ref, before, facts) if before else quote(ref.space.name)} has no field {quote(name)}"
         return summary, advice or suggest(name, known, are_listed=len(known) < limit) or "read something else"
     titles = facts.workflow.titles if ref.space in facts.workflow.titled_spaces else None
     meant = facts.workflow.id_titled(ref.space, name) or nearest(name, known)

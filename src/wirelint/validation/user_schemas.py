@@ -133,6 +133,10 @@ def check_schema(at: At) -> list[Fault]:
     place = reduce(lambda holder, key: At(holder.value, key), error.absolute_path, at)
     if place.key == "type" and isinstance(place.value, str):
         summary, advice = f"{quote(place.value)} is not a type", suggest(place.value, [*KIND_OF_TYPE, "any"])
+    elif isinstance(place.value, str) and place.value in KIND_OF_TYPE and error.validator == "type":
+        summary, advice = "inside a JSON Schema, a type name cannot stand alone", f"write `{{type: {place.value}}}`"
+    elif place.value is None and "type" in list(error.absolute_path)[-2:]:
+        summary, advice = "a type is named by a string", 'write `"null"` in quotes, or name another type'
     else:
         summary, advice = f"this is not valid JSON Schema: {printable(error.message[:200])}", "correct or remove it"
     return [Fault("schema-violation", place, summary, advice)]

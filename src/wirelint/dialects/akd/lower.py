@@ -1,5 +1,7 @@
 """An akd document as a graph."""
 
+from collections.abc import Collection
+
 from wirelint.catalog.interfaces import Interface
 from wirelint.dialects.akd.literals import read_literals
 from wirelint.dialects.common.graphs import GraphBuilder
@@ -11,7 +13,7 @@ from wirelint.dialects.dialect import Context
 from wirelint.model.expressions import Expect, Expression, Known, Literal, Need, Record, Ref
 from wirelint.model.findings import Fault
 from wirelint.model.paths import ParsedPath, PathError, Selector
-from wirelint.model.shapes import ANY, EMPTY_OBJECT, OBJECT, object_of, record_of, scalar_shape
+from wirelint.model.shapes import ANY, EMPTY_OBJECT, OBJECT, Field, Kind, object_of, record_of, scalar_shape
 from wirelint.model.workflow import Conventions, GraphRules, Loops, Node, Workflow
 from wirelint.syntax.document import At, Object
 
@@ -36,7 +38,7 @@ def lower(at: At, context: Context) -> Workflow:
             named.append((node, raw))
         else:
             builder.lose_a_name()
-    lowering = _NodeLowering(context, "current" in builder.by_id, faults)
+    lowering = _NodeLowering(context, builder.by_id, faults)
     for node, raw in named:
         lowering.lower(node, raw)
     for place in items_of(root, "edges"):
@@ -50,9 +52,9 @@ def lower(at: At, context: Context) -> Workflow:
 
 
 class _NodeLowering:
-    def __init__(self, context: Context, current_is_an_id: bool, faults: list[Fault]) -> None:
+    def __init__(self, context: Context, ids: Collection[str], faults: list[Fault]) -> None:
         self._document, self._catalog = context
-        self._current_is_an_id = current_is_an_id
+        self._ids = ids
         self._faults = faults
 
     def lower(self, node: Node, raw: Object) -> None:
@@ -70,6 +72,9 @@ class _NodeLowering:
             for name, (_, value) in entries.items()
         }
         literals = record_of(shapes, is_open=is_doubtful)
+        for name, (_, value) in entries.items():
+            if isinstance(value, Literal) and isinstance(value.value, str) and value.value.startswith("$."):
+                self._check_plain_text(value, inputs.field(name))
         io_map = raw.get("io_map") or {}
         for name in io_map:
             at = At(io_map, name)
@@ -85,12 +90,20 @@ class _NodeLowering:
             record_write(node, literals),
         ]
 
+    def _check_plain_text(self, literal: Literal, taker: Field | None) -> None:
+        """Where no text is taken, the mismatch is the finding."""
+        parsed = _parse(str(literal.value))
+        takes_text = taker and taker.shape.kinds & Kind.STRING and not taker.shape.constraints
+        if takes_text and isinstance(parsed, ParsedPath) and parsed.steps[0] in self._ids:
+            summary = "`input.fields` passes this path on as plain text"
+            self._faults.append(Fault("ineffective", literal.at, summary, "move it to `io_map`"))
+
     def _path(self, node: Node, at: At, need: Need) -> Expression:
         parsed = _parse(at.value)
         if isinstance(parsed, PathError):
             self._faults.append(Fault("invalid-path", at.within(*parsed.span), parsed.summary, parsed.advice))
             return Known(ANY, at)
-        if parsed.steps[0] == "current" and not self._current_is_an_id:
+        if parsed.steps[0] == "current" and "current" not in self._ids:
             parsed = parsed._replace(steps=(node.id, *parsed.steps[1:]))
         reference = Ref(NODES, parsed, at, need)
         if many := [position for position, step in enumerate(parsed.steps) if isinstance(step, Selector)]:

@@ -15,7 +15,7 @@ from wirelint.syntax.document import Span
 from wirelint.wording import printable, quote
 
 _STEP = re.compile(
-    r"""\.(?P<name>[^\W\d][\w@-]*)
+    r"""\.(?P<name>(?:\d[\d-]*+)?[^\W\d][\w@-]*)
       | \[(?: (?P<index>-?[0-9]{1,18}) | '(?P<single>[^'\\]*)' | "(?P<double>[^"\\]*)"
             | (?P<every>\*|(?:-?[0-9]+)?:(?:-?[0-9]+)?) )\]
       | \.(?P<star>\*)""",

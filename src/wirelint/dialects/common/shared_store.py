@@ -11,9 +11,9 @@ from wirelint.model.operations import Claim, Operation, Touch, Write
 from wirelint.model.paths import Sharing, Space
 from wirelint.model.shapes import ANY, UNKNOWN_FIELD, Shape
 from wirelint.model.workflow import Dangling, Node
-from wirelint.syntax.changes import Remove
+from wirelint.syntax.changes import Remove, Replace
 from wirelint.syntax.document import At, Object
-from wirelint.wording import quote, suggest
+from wirelint.wording import nearest, quote, suggest
 
 SHARED = Space("store key", Sharing.SHARED, "have an earlier node write it")
 # Two nodes of one type write the same keys, even when nobody knows which.
@@ -27,6 +27,43 @@ class Mappings(NamedTuple):
     inputs: Object
     outputs: Object
     doubtful: bool = False
+
+    def turned(self, interface: Interface, faults: list[Fault]) -> "Mappings":
+        """With each that is written the wrong way round reported, and nothing left to rest on it."""
+        if not self.inputs and not self.outputs:
+            return self
+        backwards = [
+            _backwards(At(mapping, name), noun)
+            for mapping, own, noun in (
+                (self.inputs, interface.inputs, "input"),
+                (self.outputs, interface.outputs, "output"),
+            )
+            for name, key in mapping.items()
+            if own and not own.field(name) and own.fields.get(key) and key not in mapping and not _is_slip(name, key)
+        ]
+        faults += backwards
+        return Mappings({}, {}, doubtful=True) if backwards else self
+
+
+def _is_slip(name: str, key: str) -> bool:
+    return nearest(name, [key], strict=True) is not None
+
+
+def _backwards(at: At, noun: str) -> Fault:
+    summary = f"{quote(at.key)} is no {noun} of this node, but {quote(at.value)} is"
+    advice = "swap the two: a mapping goes from the node's own name to the store's key"
+    repair = Repair("Swap the two names", [Replace(at.on_key(), at.value), Replace(at, at.key)])
+    return Fault("unknown-field", at.on_key(), summary, advice, repairs=[repair])
+
+
+def badly_mapped(mappings: Object, ids: Collection[str]) -> set[str]:
+    """The nodes whose entry in the root's `mappings` is malformed, or may be one that names no node."""
+    nodes = {name for name, entry in mappings.items() if entry and entry.keys().isdisjoint(MAPPING_KEYS)}
+    if strays := [name for name in mappings if name not in ids]:
+        unmapped = [name for name in ids if name not in mappings]
+        meant = nearest(strays[0], unmapped) if len(strays) == 1 else None
+        nodes.update([meant] if meant else unmapped)
+    return nodes
 
 
 def need_for(inputs: Shape | None, name: str) -> Need:

@@ -2,6 +2,7 @@
 
 EDGE_SOURCES = ("from", "from_node", "source")
 EDGE_TARGETS = ("to", "to_node", "target")
+SPELLINGS = (("nodes", "steps"), EDGE_SOURCES, EDGE_TARGETS)
 EDGE_KEYS = frozenset((*EDGE_SOURCES, *EDGE_TARGETS, "action"))
 ROOT_KEYS = frozenset(
     (

@@ -10,14 +10,22 @@ from wirelint.dialects.common.shared_store import SHARED, ignored_mappings, stra
 from wirelint.dialects.common.spelling import check_spelling
 from wirelint.dialects.common.values import first_key, items_of
 from wirelint.dialects.dialect import Context
-from wirelint.dialects.flow.keys import EDGE_KEYS, EDGE_SOURCES, EDGE_TARGETS, NODE_KEYS, RESERVED_IDS, ROOT_KEYS
+from wirelint.dialects.flow.keys import (
+    EDGE_KEYS,
+    EDGE_SOURCES,
+    EDGE_TARGETS,
+    NODE_KEYS,
+    RESERVED_IDS,
+    ROOT_KEYS,
+    SPELLINGS,
+)
 from wirelint.dialects.flow.nodes import NodeLowering
 from wirelint.dialects.flow.references import INPUTS, References
 from wirelint.dialects.flow.scatter import Scatter, gatherer, scatter_of
 from wirelint.model.expressions import EXPECTED, REQUIRED, Apply, Expect, Expression, Known, Subflow, lookup
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Claim, Touch, Write
-from wirelint.model.paths import variable
+from wirelint.model.paths import Space, variable
 from wirelint.model.shapes import ANY, ARRAY, EMPTY_OBJECT, OBJECT, Shape
 from wirelint.model.workflow import GraphRules, Loops, Node, Workflow
 from wirelint.syntax.document import At, Object
@@ -36,14 +44,14 @@ class _Lowering:
         self._document, self._catalog = context
         self._faults: list[Fault] = []
         self._check_spelling(self._root, ROOT_KEYS)
-        self._nodes = NodeLowering(self._root, context, self._faults)
+        self._key = first_key(self._root, "nodes", "steps") or "nodes"
+        self._ids = dict.fromkeys(_all_ids(self._root, self._key))
+        self._nodes = NodeLowering(self._root, self._ids, context, self._faults)
         self._local_names: dict[str, Node] = {}
 
     def workflow(self) -> Workflow:
-        root, doubts = self._root, self._document.doubts
-        key = first_key(root, "nodes", "steps") or "nodes"
-        ids = dict.fromkeys(_all_ids(root, key))
-        references = References(ids, {}, self._nodes.is_shared, self._faults)
+        root, key, ids, doubts = self._root, self._key, self._ids, self._document.doubts
+        references = References(ids, {}, self._nodes.is_shared, not doubts(root), self._faults)
         builder = self._graph(root, key, references, {})
         self._connect(builder)
         graph = builder.graph
@@ -75,8 +83,10 @@ class _Lowering:
         for node, raw in named:
             if scatter := scatter_of(raw):
                 taken = taken or {**outer, **builder.by_id}
-                gathered = self._scatter(node, raw, scatter, references, taken)
-                self._nodes.gather(node, raw, scatter, gathered)
+                item = variable(scatter.item_name, scatter.item_at)
+                inside = references.inside(scatter.item_name, item)
+                self._bind_item(node, scatter, item, references)
+                self._nodes.gather(node, raw, scatter, self._scatter(node, raw, scatter, inside, taken), inside)
             else:
                 self._nodes.task(node, raw, references)
         if builder.lost_a_name:
@@ -97,20 +107,23 @@ class _Lowering:
             return None
         return node
 
-    def _scatter(
-        self, node: Node, raw: Object, scatter: Scatter, references: References, outer: Mapping[str, Node]
-    ) -> Expression:
-        """Binds the item, and returns the gathered value."""
-        if "scatter" not in raw:
-            self._faults.append(outdated_scatter(raw))
-        holder, item = scatter.holder, variable(scatter.item_name, scatter.item_at)
+    def _bind_item(self, node: Node, scatter: Scatter, item: Space, references: References) -> None:
+        holder = scatter.holder
         self._local_names[scatter.item_name] = node
         items: Expression = Known(ANY, node.at)
         if scatter.input_key in holder:
             source = references.path_or_template(At(holder, scatter.input_key), REQUIRED)
             items = Expect(source, ARRAY, f"the scatter of {node.label}", advice="point it at an array")
         node.operations.append(Bind(item, Apply([items], Shape.element, node.at)))
-        builder = self._graph(holder, scatter.steps_key, references.inside(scatter.item_name, item), outer)
+
+    def _scatter(
+        self, node: Node, raw: Object, scatter: Scatter, references: References, outer: Mapping[str, Node]
+    ) -> Expression:
+        """The gathered value."""
+        if "scatter" not in raw:
+            self._faults.append(outdated_scatter(raw))
+        holder = scatter.holder
+        builder = self._graph(holder, scatter.steps_key, references, outer)
         builder.chain()
         body = builder.graph
         node.subflows = [body]
@@ -128,7 +141,8 @@ class _Lowering:
             self._check_spelling(at.value, EDGE_KEYS)
         if self._document.doubts(root, "edges") or self._document.doubts(root, "start_node"):
             graph.is_complete = False
-        first = builder.find(At(root, "start_node")) if "start_node" in root else next(iter(graph.nodes), None)
+        names_first = root.get("start_node", "START") != "START"
+        first = builder.find(At(root, "start_node")) if names_first else next(iter(graph.nodes), None)
         if not edges:
             if first and first is not graph.nodes[0]:
                 self._ignored_start("without `edges`, the nodes run in written order")
@@ -140,7 +154,7 @@ class _Lowering:
             builder.connect(at, EDGE_SOURCES, EDGE_TARGETS, "action")
         started = [edge.target for edge in graph.edges if edge.source is graph.start]
         if started or any(edge.target is graph.end for edge in graph.edges):
-            if started and first and "start_node" in root and first not in started:
+            if started and first and names_first and first not in started:
                 self._ignored_start("the edges from `START` say where the run starts")
             return
         if first:
@@ -167,7 +181,10 @@ class _Lowering:
                 )
 
     def _check_spelling(self, raw: Object, known: frozenset[str]) -> None:
-        self._faults += check_spelling(raw, known, self._document)
+        if not known.issuperset(raw):
+            # A key is not absent while another spelling of it is there.
+            given = (key for keys in SPELLINGS if first_key(raw, *keys) for key in keys if key not in raw)
+            self._faults += check_spelling(raw, known.difference(given), self._document)
 
 
 def _end_at_sinks(builder: GraphBuilder) -> None:
@@ -177,11 +194,14 @@ def _end_at_sinks(builder: GraphBuilder) -> None:
     for edge in graph.edges:
         routed.setdefault(edge.source, set()).add(edge.label)
     for node in graph.nodes:
-        if node in routed:
-            node.may_stop = not routed[node].issuperset(node.outcomes or ())
-        else:
+        if node not in routed:
             node.outcomes = None
             builder.link(node, graph.end)
+        elif unrouted := [action for action in node.outcomes or () if action not in routed[node]]:
+            # A misspelt action may be meant for one of them.
+            node.may_stop = not routed[node].issubset(node.outcomes or ())
+            for action in () if node.may_stop else unrouted:
+                builder.link(node, graph.end, action)
 
 
 def _id_key(raw: Object) -> str | None:

@@ -11,6 +11,7 @@ from wirelint.dialects.common.shared_store import (
     SHARED,
     Mappings,
     Publisher,
+    badly_mapped,
     feed_from_store,
     guessed_write,
     hidden_wiring,
@@ -34,10 +35,11 @@ _GATHERED = Space("gathered value")
 
 
 class NodeLowering:
-    def __init__(self, root: Object, context: Context, faults: list[Fault]) -> None:
+    def __init__(self, root: Object, ids: Collection[str], context: Context, faults: list[Fault]) -> None:
         self._document, self._catalog = context
         self._root = root
         self._faults = faults
+        self._badly_mapped = badly_mapped(root.get("mappings", {}), ids)
         self.is_shared = root.get("store") != "namespaced"
         self.has_catalog = self._catalog.has_format("wirelint", "mcp")
         # Whether some node may read the store without saying so.
@@ -47,7 +49,7 @@ class NodeLowering:
         """A node that is no scatter."""
         declared = declared_outputs(raw, self._faults)
         interface = self._interface(node, raw, declared_interface(raw, declared, self._faults, self._listed(node)))
-        mappings = self._mappings(node, raw)
+        mappings = self._mappings(node, raw).turned(interface, self._faults)
         references.made.clear()
         arguments = self._arguments(node, raw, interface.inputs, mappings, references)
         inputs = interface.inputs and record_of(
@@ -65,12 +67,16 @@ class NodeLowering:
             if is_guess and not mappings.outputs and not mappings.doubtful:
                 node.operations.append(guessed_write(node))
 
-    def gather(self, node: Node, raw: Object, scatter: Scatter, gathered: Expression) -> None:
+    def gather(self, node: Node, raw: Object, scatter: Scatter, gathered: Expression, references: References) -> None:
         name, at = scatter.output_name, scatter.output_at or node.at
         mappings = self._mappings(node, raw)
         is_doubtful = self._document.is_torn(raw) or self._document.doubts(raw, "gather")
         node.outputs = record_of({} if is_doubtful else {name: scatter.declared_output}, is_open=is_doubtful)
         outputs = Known(OBJECT, at) if is_doubtful else Record({name: (at, lookup(_GATHERED, (), at))}, at)
+        declared = declared_interface(raw, None, self._faults, Interface())
+        node.outcomes = None if self._document.doubts(raw, "actions") else declared.actions
+        # Its `inputs` may only document the scatter, so nothing is held to them.
+        node.operations.append(self._arguments(node, raw, None, mappings, references))
         record = Record({"inputs": (at, Known(OBJECT, at)), "outputs": (at, outputs)}, at)
         node.operations += [Bind(_GATHERED, gathered), Write(NODES, (node.id,), record, node.at)]
         if self.is_shared:
@@ -102,7 +108,7 @@ class NodeLowering:
     def _mappings(self, node: Node, raw: Object) -> Mappings:
         """Those on the node, or else those under the root's `mappings`."""
         at_root = self._root.get("mappings", {}).get(node.id, {})
-        doubtful = self._document.doubts(self._root, "mappings")
+        doubtful = self._document.doubts(self._root, "mappings") or node.id in self._badly_mapped
         for key in MAPPING_KEYS:
             doubtful = doubtful or self._document.doubts(raw, key)
             if key in raw and not self.is_shared:

@@ -57,7 +57,7 @@ class FlowNotation(EdgeListNotation):
         return self.wire(node, name, location)
 
     def map_input(self, node: Node, name: str, source: str) -> Changes:
-        """A single name is a key of the shared store, and anything else a path."""
+        """A single name is an item variable or a key of the shared store, and anything else a path."""
         path = source if source.startswith("$") else f"$.{source}"
         if node is self.workflow.graph.end:
             return [Put(self.root, ("outputs", name), path)]
@@ -66,9 +66,15 @@ class FlowNotation(EdgeListNotation):
             refuse("a scatter has no inputs of its own; map one of its steps, or edit `scatter.input`")
         if name in (raw.get("params") or {}):
             refuse(f"{quote(name)} has a value in `params`, which would win; remove that first")
-        if self._is_shared and self.bare_name.fullmatch(source):
+        if self._is_shared and self.bare_name.fullmatch(source) and not self._is_item(source, node):
             return [*self.unset(raw.get("io_map"), name), *self._put_mapping(node, "input_mappings", name, source)]
         return [*self.unset(self.mapping_of(node, "input_mappings"), name), Put(raw, ("io_map", name), path)]
+
+    def _is_item(self, name: str, node: Node) -> bool:
+        """Whether it is the item variable of a scatter around the node."""
+        around = {id(each) for each in self.document.enclosing(raw_of(node))}
+        scatters = (scatter_of(raw_of(each)) for each in self.workflow.nodes() if id(each.at.parent) in around)
+        return any(scatter and scatter.item_name == name for scatter in scatters)
 
     def set_literal(self, node: Node, name: str, value: Any) -> Changes:
         return [Put(raw_of(node), ("params", name), value)]
@@ -76,7 +82,10 @@ class FlowNotation(EdgeListNotation):
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         if not self._is_shared:
             refuse("with `store: namespaced` each node keeps its own outputs, so there is nothing to map")
-        return self._put_mapping(node, "output_mappings", name, target)
+        key = target.removeprefix("$.shared.")
+        if key.startswith("$"):
+            refuse(f"an output goes to a key of the shared store, and {quote(target)} is a path; give the key alone")
+        return self._put_mapping(node, "output_mappings", name, key)
 
     def _put_mapping(self, node: Node, key: str, name: str, store_key: str) -> Changes:
         """Beside the node's other mappings, or else where the file keeps them."""

@@ -14,6 +14,7 @@ from wirelint.model.shapes import ANY, STRING
 from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At
+from wirelint.wording import did_you_mean, nearest, quote
 
 INPUTS = Space("workflow input", supply="declare it under `inputs`")
 
@@ -22,19 +23,28 @@ _BRACES = re.compile(rf"(?<!\$)(?:\$\{{{IN_BRACES}\}}|(?<!\{{)\{{\{{{IN_BRACES}\
 
 
 class References:
-    """Reads the references in one scope. `items` holds the item variables of the scatters around it."""
+    """Reads the references in one scope. `items` holds the item variables of the scatters around it.
+
+    Unless the document `is_whole`, there may be more names than these.
+    """
 
     def __init__(
-        self, node_ids: Collection[str], items: Mapping[str, Space], is_shared: bool, faults: list[Fault]
+        self,
+        node_ids: Collection[str],
+        items: Mapping[str, Space],
+        is_shared: bool,
+        is_whole: bool,
+        faults: list[Fault],
     ) -> None:
         self._node_ids = node_ids
         self._items = items
         self._is_shared = is_shared
+        self._is_whole = is_whole
         self._faults = faults
         self.made: list[Ref] = []
 
     def inside(self, name: str, item: Space) -> "References":
-        return References(self._node_ids, {**self._items, name: item}, self._is_shared, self._faults)
+        return References(self._node_ids, {**self._items, name: item}, self._is_shared, self._is_whole, self._faults)
 
     def path(self, at: At, need: Need) -> Expression:
         parsed = parse_jsonpath(at.value, extended=True)
@@ -51,13 +61,15 @@ class References:
         if "{" not in text:
             return self._plain_text(text, at)
         parts: list[Expression] = []
+        # A template with statements, such as a loop, makes names of its own.
+        may_be_slip = own_inputs is not None and "{%" not in text and "{{#" not in text
         for match in _BRACES.finditer(text):
             group = match.lastindex or 0
             parsed = parse_rootless(match[group])
             place = at.within(*match.span(group))
             part = (
                 self._reference(self._in_full(parsed), place, need)
-                if parsed and self._is_ours(parsed, own_inputs)
+                if parsed and self._is_ours(parsed, own_inputs or (), may_be_slip)
                 else None
             )
             if match[0] == text:
@@ -68,15 +80,15 @@ class References:
     def is_known(self, name: object) -> bool:
         return name in self._node_ids or name in self._items or name in ("inputs", "shared")
 
-    def _is_ours(self, parsed: ParsedPath, own_inputs: Collection[str] | None) -> bool:
+    def _is_ours(self, parsed: ParsedPath, own_inputs: Collection[str], may_be_slip: bool) -> bool:
         first, *rest = parsed.steps
-        if first in (own_inputs or ()):
+        if first in own_inputs:
             return False
         if first in self._items:
             return True
         if not any(isinstance(step, str) for step in rest):
             return False  # A single word, or a shell's `${list[0]}`.
-        return self.is_known(first) or (own_inputs is not None and Selector.EVERY not in rest)
+        return self.is_known(first) or (may_be_slip and Selector.EVERY not in rest)
 
     def _in_full(self, parsed: ParsedPath) -> ParsedPath:
         """In braces, `outputs.` may be left out."""
@@ -106,6 +118,18 @@ class References:
             everything = ParsedPath((), ())
             return Apply([Ref(space, everything, at) for space in (NODES, INPUTS, SHARED)], ANY, at)
         space = self._items.get(first) or {"inputs": INPUTS, "shared": SHARED}.get(first)
+        if not space and first not in self._node_ids and self._is_whole and (root := self._root_meant(first)):
+            summary = f"there is no node {quote(first)}"
+            self._faults.append(Fault("unresolved-reference", at.within(*parsed.spans[0]), summary, did_you_mean(root)))
+            return Known(ANY, at)
         reference = Ref(space, parsed.after(1), at, need) if space else Ref(NODES, parsed, at, need)
         self.made.append(reference)
         return reference
+
+    def _root_meant(self, name: str) -> str | None:
+        """For a path that begins with no node: what else it may begin with, if that is nearer than any node."""
+        roots = ["inputs", *(["shared"] if self._is_shared else []), *self._items]
+        if name == "item" and self._items:
+            return roots[-1]
+        meant = nearest(name, roots)
+        return meant if meant and nearest(name, [*self._node_ids, meant]) == meant else None

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from wirelint.dialects.common.graphs import GraphBuilder
-from wirelint.dialects.common.shared_store import MAPPING_KEYS, Mappings, ignored_mappings, stray_mappings
+from wirelint.dialects.common.shared_store import MAPPING_KEYS, Mappings, badly_mapped, ignored_mappings, stray_mappings
 from wirelint.dialects.common.values import items_of
 from wirelint.dialects.dialect import Context
 from wirelint.dialects.pflow import templates
@@ -43,17 +43,21 @@ class _Lowering:
         loops = Loops.ALLOWED if era.is_proxy and era.is_certain else Loops.FORBIDDEN
         rules = GraphRules(False, loops, loop_severity="error" if era.is_certain else "warning")
         self._builder = GraphBuilder(at, rules, self._faults)
+        self._badly_mapped: Collection[str] = ()
         self._inputs: Object = self._root.get("inputs", {})
 
     def workflow(self) -> Workflow:
         root, builder, catalog = self._root, self._builder, self._context.catalog
         named = self._name_nodes()
+        self._badly_mapped = badly_mapped(root.get("mappings", {}), builder.by_id)
         interfaces = [find_interface(node, raw, self._context) for node, raw in named]
         is_permissive = root.get("template_resolution_mode") == "permissive"
         scope = Scope(self._era, self._inputs, builder.by_id, self._store_keys(), is_permissive, self._faults)
         on_failure: dict[Node, list[Operation]] = {}
         for (node, raw), interface in zip(named, interfaces, strict=True):
             mappings = self._mappings(node)
+            if self._era.is_flat:
+                mappings = mappings.turned(interface, self._faults)
             lowering = NodeLowering(node, raw, interface, scope, self._context)
             lowering.read(mappings)
             node.operations += (writes := lowering.writes(mappings))
@@ -92,7 +96,8 @@ class _Lowering:
     def _mappings(self, node: Node) -> Mappings:
         entry = self._root.get("mappings", {}).get(node.id, {})
         inputs, outputs = (entry.get(key, {}) for key in MAPPING_KEYS)
-        return Mappings(inputs, outputs, self._era.is_flat and self._document.doubts(self._root, "mappings"))
+        is_doubtful = self._document.doubts(self._root, "mappings") or node.id in self._badly_mapped
+        return Mappings(inputs, outputs, self._era.is_flat and is_doubtful)
 
     def _check_mappings(self) -> None:
         mappings = self._root.get("mappings")
@@ -159,13 +164,18 @@ class _Lowering:
             if "source" in declared:
                 resolve = partial(scope.resolve, need=EXPECTED)
                 graph.end.operations.append(templates.single_path(At(declared, "source"), resolve, self._faults))
-            elif self._document.is_torn(declared):
+            elif self._document.is_torn(declared) or any(_is_stray_source(*entry) for entry in declared.items()):
                 continue
             elif self._era.is_flat or name in self._inputs or name in self._builder.by_id:
                 graph.end.operations.append(lookup(scope.space, (name,), at, EXPECTED))
             else:
                 summary = f"the output {quote(name)} has no `source`, and nodes never write to the root of the store"
                 self._faults.append(Fault("unresolved-reference", at, summary, 'add `"source": "${<node>.<key>}"`'))
+
+
+def _is_stray_source(key: str, value: object) -> bool:
+    """A reference under an unknown key, such as `value`. That key is the finding."""
+    return key not in ("description", "type") and isinstance(value, str) and value.startswith("$")
 
 
 def _unclaimed(operation: Operation) -> Operation:

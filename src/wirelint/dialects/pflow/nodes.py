@@ -25,12 +25,13 @@ from wirelint.model.expressions import (
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
 from wirelint.model.paths import Space, variable
-from wirelint.model.shapes import ANY, ARRAY, INTEGER, OBJECT, OPTIONAL, Field, Shape, object_of
+from wirelint.model.shapes import ANY, ARRAY, INTEGER, OBJECT, OPTIONAL, STRING, Field, Shape, object_of
 from wirelint.model.workflow import Node
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
 _INDEX = Space("batch index", name="__index__")
+_OBJECT_KEYS = frozenset(("params", "parameters", "batch"))
 
 
 def find_interface(node: Node, raw: Object, context: Context) -> Interface:
@@ -62,22 +63,36 @@ class NodeLowering:
             self._bind_item(raw["batch"])
         params = params_of(raw)
         is_doubtful = self._document.doubts(raw, first_key(raw, "params", "parameters") or "params")
+        # An object under an unknown key, such as `config`, may be meant as the parameters.
+        is_doubtful |= not params and any(isinstance(raw[key], dict) for key in raw.keys() - _OBJECT_KEYS)
         entries: Entries = {name: (At(params, name, True), self._parameter(At(params, name))) for name in params}
+        if from_store := self._interface.store_inputs:
+            self._read_store_inputs(from_store, entries)
         if self._scope.era.is_flat:
+            if inputs is None:
+                node.operations.append(Touch(SHARED, reads=True, writes=False))
             feed_from_store(node, entries, None if is_doubtful else inputs, mappings, self._faults)
         arguments = Record(entries, node.at, is_doubtful or mappings.doubtful)
         expected = Expect(
             arguments, inputs or OBJECT, node.label, noun="parameter", advice="set it in `params`", coercions=COERCIONS
         )
         node.operations.append(expected)
-        if (from_store := self._interface.store_inputs) and not self._scope.era.is_proxy:
-            space = self._scope.space
-            reads: Entries = {
-                name: (node.at, lookup(space, (name,), node.at, REQUIRED, implicit=True))
-                for name in from_store.fields.as_dict()
-            }
-            advice = "declare a workflow input of that name"
-            node.operations.append(Expect(Record(reads, node.at), from_store, node.label, advice=advice))
+
+    def _read_store_inputs(self, wanted: Shape, params: Entries) -> None:
+        """Takes any of them out of `params`."""
+        node, advice = self._node, "declare a workflow input of that name"
+        reads: Entries = {}
+        for name in wanted.fields.as_dict():
+            if name in params:
+                at, value = params.pop(name)
+                node.operations.append(value)
+                summary = f"{node.label} takes {quote(name)} from the store, never from `params`"
+                self._faults.append(Fault("unknown-field", at, summary, f"remove it here, and {advice}"))
+            # In the first era the command line could supply it.
+            is_needed = name not in params_of(self._raw) and not self._scope.era.is_proxy
+            need = REQUIRED if is_needed else TOLERATED
+            reads[name] = node.at, lookup(self._scope.space, (name,), node.at, need, implicit=True)
+        node.operations.append(Expect(Record(reads, node.at), wanted, node.label, advice=advice))
 
     def writes(self, mappings: Mappings) -> list[Operation]:
         node, era = self._node, self._scope.era
@@ -119,6 +134,11 @@ class NodeLowering:
         is_command = (self._node.type, at.key) == ("shell", "command")
         if self._node.type in NESTED_TYPES and at.key == "workflow_ir" and isinstance(at.value, dict):
             return self._call_of_inline(at)
+        if is_command and isinstance(at.value, dict | list):
+            advice = "write the command as one string"
+            return Apply(
+                [Expect(lower_value(at, self._document, self._text), STRING, "a shell command", advice=advice)], ANY, at
+            )
         if self._scope.era.is_bare:
             # Only top-level strings were scanned, and a shell's `$HOME` looks the same as a reference.
             nested_need = TOLERATED if is_command or not isinstance(at.value, str) else EXPECTED

@@ -67,7 +67,7 @@ class PflowNotation(EdgeListNotation):
         given = params_of(raw).get(name)
         if given is not None and not (isinstance(given, str) and _REFERENCE.fullmatch(given)):
             refuse(f"{quote(name)} has a value in `params`, which would be lost; remove that first")
-        path = source.removeprefix("$").removeprefix("{").removesuffix("}")
+        path = source.removeprefix("$").removeprefix(".").removeprefix("{").removesuffix("}")
         # Braces would turn a file of the first era into one of the last.
         text = f"${path}" if self._era.is_bare else f"${{{path}}}"
         return [*self.unset(self.mapping_of(node, "input_mappings"), name), *self.set_literal(node, name, text)]
