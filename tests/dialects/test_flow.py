@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from fixing import fixed
@@ -363,3 +365,28 @@ def test_map_takes_an_item_variable_and_the_path_of_a_store_key():
     assert "output_mappings: {text: draft}" in after
     with pytest.raises(EditRefusedError, match="give the key alone"):
         map_node(report, "inner", [], [("text", "$.s.outputs.text")])
+
+
+@pytest.mark.parametrize(
+    ("read", "mended"),
+    [
+        ("$.a.outputs.all.0.x", "$.a.outputs.all[0].x"),
+        ("$.a.outputs.data.all", "$.a.outputs.all"),
+        ("$.a.outputs.all.length", "$.a.outputs.all.length"),
+    ],
+)
+def test_a_path_is_mended_as_it_was_meant(read, mended):
+    text = f"nodes: [{{id: a, outputs: {{all: array}}}}]\noutputs:\n  result: {read}\n"
+    assert fixed(text, unsafe=True) == text.replace(read, mended)
+
+
+def test_a_value_that_one_route_needs_is_not_moved_unasked():
+    nodes = [{"id": "a", "outputs": ["x"]}, {"id": "b", "outputs": ["x"]}, {"id": "c", "inputs": ["x"]}]
+    workflow = {"nodes": nodes, "edges": routes("a b more", "a c done", "b c")}
+    assert check(fixed(workflow, unsafe=True)) == ['warning output-collision: "x"']
+
+
+def test_a_broken_chain_is_mended_with_one_edge():
+    nodes = [{"id": "a", "outputs": ["x"]}, {"id": "b", "inputs": ["x"]}]
+    mended = json.loads(fixed({"nodes": nodes, "edges": routes("START a", "b END")}, unsafe=True))
+    assert mended["edges"] == routes("START a", "b END", "a b")

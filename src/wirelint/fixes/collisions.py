@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wirelint.analysis.collisions import Collision, find_collisions
+from wirelint.analysis.collisions import Clash, Collision, find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.names import own_keys
 from wirelint.analysis.usage import Usage
@@ -98,7 +98,14 @@ def moving(moves: Moves, site: Site) -> Repair:
     is_seen = any(usage.is_seen_unnamed(write) or _reaches_caller(write, site) for write in moves)
     # Where reuse is the idiom, the rest of the document is passed on, and a new key shows in it.
     is_shared = all(write.space.sharing is Sharing.SHARED for write in moves)
-    return Repair(title, changes, is_shared and not (is_seen or narrows or (rewires and notation.rewiring_caveat)))
+    is_safe = is_shared and not (is_seen or narrows or (rewires and notation.rewiring_caveat))
+    # Outside a race, a reader with several possible writers needs each of them on some route.
+    return Repair(title, changes, is_safe, in_bulk=not narrows or not facts.derive(_racing).isdisjoint(moves))
+
+
+def _racing(facts: Facts) -> set[Write]:
+    races = (each for each in facts.derive(find_collisions).values() if each.clash is Clash.RACE)
+    return {write for each in races for write in (each.earlier, each.later)}
 
 
 def _reaches_caller(write: Write, site: Site) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from wirelint.analysis.absences import Absence, Cause, find_absences
+from wirelint.analysis.absences import Absence, Cause, find_absences, without_stray_step
 from wirelint.analysis.fit import Misfit, Way
 from wirelint.analysis.names import free_name, free_path, names_in_use
 from wirelint.analysis.offers import try_reading
@@ -24,6 +24,8 @@ from wirelint.model.workflow import DEFAULT
 from wirelint.syntax.changes import Replace
 from wirelint.wording import by_likeness, nearest, quote
 
+_LONGEST_INDEX = 18
+
 
 def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
     ref = fault.cause
@@ -37,8 +39,14 @@ def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
         yield from _spare(write, site)
     elif absence.cause is Cause.NOWHERE and (meant := titled or nearest(str(step), names)):
         yield from _with_steps(ref, position, (meant,), site)
+    elif shorter := without_stray_step(ref, absence):
+        yield from _repointed(ref, Location(ref.space, shorter), site)
     elif absence.cause is Cause.WRONG_KIND and isinstance(step, str) and absence.holder.kinds & Kind.ARRAY and position:
-        yield from _with_steps(ref, position - 1, (ref.path[position - 1], 0), site)
+        if step.isdecimal() and len(step) < _LONGEST_INDEX:
+            indexed = (*ref.path[:position], int(step), *ref.path[position + 1 :])
+            yield from _repointed(ref, Location(ref.space, indexed), site)
+        elif step != "length" or absence.holder.element().fields.get(step):  # Else the array's own is meant.
+            yield from _with_steps(ref, position - 1, (ref.path[position - 1], 0), site)
     yield from islice(_elsewhere(ref, absence, site), MOST_CHOICES)
     if write and absence.cause is Cause.UNORDERED:
         yield from _order_after(write, ref, site)
@@ -83,8 +91,13 @@ def _elsewhere(ref: Ref, absence: Absence, site: Site) -> Iterator[Repair]:
     if replaced and not replaced.writes and not (replaced.shape.field(str(name)) or replaced).writes:
         places += filter(None, [site.notation.original_input(node, ref)])
     for place in places:
-        if _resolves(place, ref, site) and (text := site.spelt(place, ref)):
-            yield from attempt(f"Read {quote(text)}", partial(site.notation.repoint, node, ref, place))
+        yield from _repointed(ref, place, site)
+
+
+def _repointed(ref: Ref, place: Location, site: Site) -> list[Repair]:
+    if not _resolves(place, ref, site) or not (text := site.spelt(place, ref)):
+        return []
+    return attempt(f"Read {quote(text)}", partial(site.notation.repoint, site.facts.readings[ref].node, ref, place))
 
 
 def _spare(write: Write, site: Site) -> list[Repair]:

@@ -102,10 +102,13 @@ class _Route:
 def dead_end(fault: Fault, site: Site) -> list[Repair]:
     if not isinstance(node := fault.cause, Node):
         return []
-    end, outcomes = site.facts.control_of(node).graph.end, node.outcomes or [DEFAULT]
+    control = site.facts.control_of(node)
+    end, outcomes = control.graph.end, node.outcomes or [DEFAULT]
     return attempt(
         f"End the run after {node.label}",
         lambda: [change for outcome in outcomes for change in site.notation.add_edge(node, end, outcome)],
+        # Where only stranded nodes lead to the end, the missing edge is more likely one to them.
+        in_bulk=end in control.rank or not control.incoming[end],
     )
 
 
