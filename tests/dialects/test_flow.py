@@ -327,6 +327,11 @@ def test_the_rest_of_a_scatter_node_is_checked_too():
     assert check(scatter().replace("gather:", "io_map: {n: $.s.outputs.totl}\n            gather:")) == [
         "unresolved-reference: totl"
     ]
+    text = scatter(last="{id: inner, type: llm, params: {prompt: '${each.inputs.tone}'}}")
+    assert (
+        check(text.replace("gather:", "inputs: [user]\n            params: {tone: '{{user.x}}'}\n            gather:"))
+        == []
+    )
     edges = "        edges: [{from: s, to: each}, {from: each, to: s, action: agian}]"
     text = scatter().replace("gather:", "actions: [again, done]\n            gather:").rstrip() + f"\n{edges}"
     assert "invalid-route: agian" in check(text)
@@ -337,13 +342,15 @@ def test_the_rest_of_a_scatter_node_is_checked_too():
     [
         ("${input.topic}", "did you mean `inputs`?"),
         ("${item.title}", "did you mean `hit`?"),
+        ("${steps.s.outputs.total}", "did you mean `s.outputs.total`?"),
+        ("${topic.x}", "did you mean the workflow input `topic`?"),
         ("${hit.nope}", "`hit` has no field `nope`"),
         ("${s.output.total} found", "did you mean `s.total`?"),
     ],
 )
 def test_advice_on_a_path(read, advice):
     text = scatter(last=f"{{id: inner, type: llm, params: {{prompt: '{read}'}}}}")
-    assert advice in message(text, catalogs=CATALOG)
+    assert advice in message(text.replace("nodes:", "inputs: [topic]\n        nodes:"), catalogs=CATALOG)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Path, Sharing, Space
 from wirelint.model.shapes import Field, Gap, Kind, Shape
-from wirelint.model.workflow import Edge, Node
+from wirelint.model.workflow import Edge, ImpliedStep, Node
 from wirelint.wording import join_words, nearest
 
 _LONGEST_HISTORY = 64
@@ -143,6 +143,7 @@ def without_stray_step(ref: Ref, absence: Absence) -> Path | None:
     """The path less the step that failed, if the next one is there: `a.text` for `a.output.text`."""
     position, fields = absence.position, absence.holder.fields
     stray, *rest = ref.path[position:]
+    rest = rest[1:] if rest and isinstance(rest[0], ImpliedStep) else rest
     if absence.cause is not Cause.NOWHERE or not rest or not isinstance(rest[0], str) or not fields.get(rest[0]):
         return None
     return None if nearest(str(stray), fields.last(_MOST_NAMES)) else (*ref.path[:position], *rest)

@@ -147,6 +147,9 @@ def _about_name(ref: Ref, absence: Absence, facts: Facts) -> tuple[str, str]:
     meant = facts.workflow.id_titled(ref.space, name) or nearest(name, known)
     if not advice and (meant := meant or nearest(name, facts.derive(_written_names).get(ref.space, [])[-limit:])):
         advice = f"did you mean {quote_titled(meant, titles)}?"
+    others = (space for space, names in facts.derive(_written_names).items() if name in names[-limit:])
+    if not advice and (other := next((space for space in others if space is not ref.space), None)):
+        advice = f"did you mean the {other.noun} {quote(name)}?"
     choices = f", or use {quote_all(known, 'or', titles)}" if 0 < len(known) < limit else ""
     return f"there is no {ref.space.noun} {quote(name)}", advice or f"{ref.space.supply}{choices}"
 

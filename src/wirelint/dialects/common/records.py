@@ -20,4 +20,8 @@ def own_inputs_write(node: Node, inputs: Shape | None, references: Iterable[Ref]
     """A node may read its own inputs before it has run. The write is made only for one that does."""
     if not any(ref.space is NODES and ref.path[:2] == (node.id, "inputs") for ref in references):
         return []
-    return [Write(NODES, (node.id,), Known(record_of({"inputs": inputs or OBJECT}), node.at), node.at)]
+    return [inputs_write(node, inputs)]
+
+
+def inputs_write(node: Node, inputs: Shape | None) -> Write:
+    return Write(NODES, (node.id,), Known(record_of({"inputs": inputs or OBJECT}), node.at), node.at)

@@ -5,7 +5,7 @@ from functools import partial
 
 from wirelint.catalog.declarations import declared_interface, declared_outputs
 from wirelint.catalog.interfaces import Interface
-from wirelint.dialects.common.records import NODES, own_inputs_write, record_write
+from wirelint.dialects.common.records import NODES, inputs_write, own_inputs_write, record_write
 from wirelint.dialects.common.shared_store import (
     MAPPING_KEYS,
     SHARED,
@@ -26,7 +26,7 @@ from wirelint.model.expressions import Expect, Expression, Known, Record, lookup
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Touch, Write
 from wirelint.model.paths import Space
-from wirelint.model.shapes import OBJECT, Shape, record_of
+from wirelint.model.shapes import ANY, OBJECT, OPTIONAL, Field, Shape, object_of, record_of
 from wirelint.model.workflow import Node
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
@@ -76,7 +76,11 @@ class NodeLowering:
         declared = declared_interface(raw, None, self._faults, Interface())
         node.outcomes = None if self._document.doubts(raw, "actions") else declared.actions
         # Its `inputs` may only document the scatter, so nothing is held to them.
-        node.operations.append(self._arguments(node, raw, None, mappings, references))
+        names = declared.inputs.fields.as_dict() if declared.inputs else ()
+        inputs = object_of(dict.fromkeys(names, Field(ANY, (), OPTIONAL)), is_open=True)
+        node.operations.append(self._arguments(node, raw, inputs, mappings, references))
+        if raw.get("params") or raw.get("io_map"):  # Its steps may read them.
+            node.operations.append(inputs_write(node, None))
         record = Record({"inputs": (at, Known(OBJECT, at)), "outputs": (at, outputs)}, at)
         node.operations += [Bind(_GATHERED, gathered), Write(NODES, (node.id,), record, node.at)]
         if self.is_shared:
