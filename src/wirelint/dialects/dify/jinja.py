@@ -11,10 +11,12 @@ from wirelint.caching import remembered
 from wirelint.model.paths import PathError
 from wirelint.syntax.document import Span
 
-_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+# For older engines, the quotes themselves may be escaped.
+_STRING = r"""\\"[^"]*+"|\\'[^']*+'|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TAG = re.compile(
     rf"""\{{\#.*?(?:\#\}}|\Z)
        | \{{%[-+]?\s*raw\s*[-+]?%\}}.*?(?:\{{%[-+]?\s*endraw|\Z)
+       | (?P<foreign>\{{\{{\#(?:[^\#{{}}]*+\#|[^\s\#{{}}.]++\.[^\s\#{{}}]++)\}}\}})
        | \{{\{{(?P<printed>(?:{_STRING}|(?!\}}\}}).)*+)
        | \{{%(?P<statement>(?:{_STRING}|(?!%\}}).)*+)""",
     re.VERBOSE | re.DOTALL,
@@ -48,8 +50,8 @@ def scan(template: str) -> Uses:
     for tag in _TAG.finditer(template):
         if not tag.lastgroup:
             continue
-        if tag.lastgroup == "printed" and tag["printed"].startswith("#"):
-            uses.foreign.append((tag.start(), min(tag.end() + 2, len(template))))
+        if tag.lastgroup == "foreign":
+            uses.foreign.append(tag.span())
             continue
         tokens = [each for each in _TOKEN.finditer(template, *tag.span(tag.lastgroup)) if each[0] not in ("-", "+")]
         words = [token[0] for token in tokens]
@@ -63,7 +65,11 @@ def scan(template: str) -> Uses:
 
 
 def syntax_error(template: str) -> PathError | None:
-    """Older engines paste the template into a Python string, so it may parse only once its escapes are undone."""
+    """Apart from each `{{#…#}}`.
+
+    Older engines paste the template into a Python string, so it may parse only once its escapes are undone.
+    """
+    template = _TAG.sub(lambda tag: re.sub("[{}]", "_", tag[0]) if tag["foreign"] else tag[0], template)
     if not _NOT_PLAIN.search(template) or not (error := _parse(template)):
         return None
     unescaped = _ESCAPE.sub(lambda match: {"n": "\n", "t": "\t", "\n": ""}.get(match[1], match[1]), template)

@@ -19,6 +19,7 @@ _BINDINGS = Space("template variable", supply="add it to the node's variables")
 # Some engines print nothing for a name that is not bound, and others fail.
 _UNBOUND = Need("warning", None, None)
 _CONTEXT = "{{#context#}}"
+_PLACEHOLDERS = (_CONTEXT, "{{#histories#}}", "{{#query#}}")
 
 
 def conditions(tests: Iterable[Object], references: References, first: Need = FAILS) -> Reads:
@@ -76,12 +77,12 @@ def _rendering(
     if templates:
         yield Bind(_BINDINGS, Record(bound, step.node.at, step.is_doubtful))
     for at, uses in scanned:
-        if error := None if uses.foreign else jinja.syntax_error(at.value):
+        if error := jinja.syntax_error(at.value):
             references.report(Fault("invalid-path", at.within(*error.span), error.summary, error.advice))
         for name, span in uses.free:
             yield Ref(_BINDINGS, ParsedPath((name,), (span,)), at, TOLERATED if error or name in guarded else _UNBOUND)
         for span in uses.foreign:
-            if "." in at.value[slice(*span)]:
+            if step.type != "llm" or at.value[slice(*span)] not in _PLACEHOLDERS:
                 advice = "add it to the node's variables, and write `{{ name }}`"
                 references.report(Fault("invalid-path", at.within(*span), "Jinja cannot read `{{#…#}}`", advice))
 
