@@ -19,7 +19,8 @@ from dify_apps import (
     template,
     variables,
 )
-from support import findings, marks, message
+from fixing import fixed
+from support import as_text, findings, marks, message
 
 A, B = "{{#a.text#}}", "{{#b.text#}}"
 EITHER = "s>g g:true>a>r g:false>b>r"
@@ -304,3 +305,9 @@ def test_forty_branches_in_a_row_are_decided_exactly():
     nodes["r"] = answer("{{#b.text#}} {{#j39.text#}} {{#j0.text#}} {{#a17.text#}}")
     (finding,) = findings(app(nodes, " ".join([*edges, f"{last}>r"])))
     assert finding.message.startswith("`A17` has not run when `G17` takes its ELSE branch")
+
+
+def test_renaming_an_output_of_the_workflow_is_no_safe_fix():
+    nodes = {"s": start(), "g": gate("sys.user_id"), "y": end(o="sys.user_id"), "z": end(o="sys.app_id")}
+    racing = app(nodes, "s>y s>g g:true>z", mode="workflow")
+    assert fixed(racing) == as_text(racing) != fixed(racing, unsafe=True)

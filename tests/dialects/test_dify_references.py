@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from dify_apps import answer, app, bindings, code, conditions, end, llm, node, start, template, variables
+from fixing import fixes
 from support import EXAMPLES, as_text, findings, marks, message, underlined
 from wirelint.engine import Options, lint
 
@@ -232,6 +233,7 @@ def test_jinja_names_must_be_bound(text, unbound):
         ("{{ a }", "{{ a }", "unexpected '}'"),
         ("{{ not }}", "{{ not }}", "unexpected"),
         ("{{{ a }}}", "{{{ a }}}", "expected token ':'"),
+        ("{{#each a}}\n{{this}}\n{{/each}}", "{{#each a}}", "unexpected char '#'"),
     ],
 )
 def test_jinja_must_parse(text, line, words):
@@ -242,11 +244,11 @@ def test_jinja_must_parse(text, line, words):
 
 @pytest.mark.parametrize(
     "text",
-    [r"{{ a.split(\"-\") }}", "{{ 9 ** 9 ** 9 ** 9 }}", "{{ a" + "[a" * 5000 + "]" * 5000 + "}}"],
+    [r"{{ a.split(\"and so\") }}", "{{ 9 ** 9 ** 9 ** 9 }}", "{{ a" + "[a" * 5000 + "]" * 5000 + "}}"],
     ids=["escaped", "costly", "deep"],
 )
 def test_jinja_that_some_engine_may_take_is_let_through(text):
-    assert [each for each in marks(around(template(text, a="sys.query"))) if "invalid-path" in each] == []
+    assert marks(around(template(text, a="sys.query"))) == []
 
 
 def test_plain_jinja_does_not_load_the_library(monkeypatch):
@@ -255,7 +257,17 @@ def test_plain_jinja_does_not_load_the_library(monkeypatch):
 
 
 def test_jinja_cannot_hold_a_dify_reference():
-    assert marks(around(template("Hi {{#sys.query#}}"))) == ["invalid-path: {{#sys.query#}}"]
+    for reference in "{{#sys.query#}}", "{{#sys.query}}", "{{# sys.query #}}", "{{#context#}}":
+        assert marks(around(template(f"Hi {reference}"))) == [f"invalid-path: {reference}"]
+
+
+def test_a_placeholder_in_a_jinja_prompt_hides_no_syntax_error():
+    assert marks(around(jinja_prompt("", "{{#context#}}"))) == []
+    assert marks(around(jinja_prompt("", "{{#context#}}\n{% endif %}"))) == ["invalid-path: {% endif %}"]
+
+
+def test_no_fix_indexes_an_array():
+    assert not [text for text in fixes(around(answer("{{#sys.files.name#}}"))).values() if "[0]" in text]
 
 
 def test_types_that_fail_at_run_time():

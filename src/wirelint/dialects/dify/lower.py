@@ -166,6 +166,8 @@ class _Lowering:
             builder.graph.end.operations += [
                 Touch(space, reads=True, writes=False) for space in (CONVERSATION, LOOP_VARIABLES)
             ]
+        # The caller gets the results by name, so moving one is no safe fix.
+        self._top.graph.end.operations.append(Touch(RESULTS, reads=True, writes=False))
         names = Names(self._by_id, {"sys": system, "env": ENVIRONMENT, "conversation": CONVERSATION})
         greeting = " ".join(at.value for each in places(self._definition, "features") for at in strings_within(each))
         lowering = NodeLowering(names, declared[CONVERSATION], greeting, self._catalog, self._faults)

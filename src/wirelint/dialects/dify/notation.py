@@ -1,7 +1,7 @@
 """How Dify writes selectors, templates and edges."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from wirelint.dialects.common.notations import EdgeListNotation
@@ -10,7 +10,7 @@ from wirelint.dialects.dify.variables import CONVERSATION, ENVIRONMENT, LOOP_VAR
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.model.expressions import ListedRef, Ref
 from wirelint.model.operations import Write
-from wirelint.model.paths import Location, Path
+from wirelint.model.paths import Location, Path, Step
 from wirelint.model.shapes import Shape, type_name
 from wirelint.model.workflow import DEFAULT, Node
 from wirelint.syntax.changes import Append, Remove, Replace
@@ -40,6 +40,12 @@ class DifyNotation(EdgeListNotation):
         if root is None or not all(isinstance(step, str) for step in path):
             refuse("this cannot be read here")
         return [str(step) for step in ((root, *path) if root else path)]
+
+    def dotted(self, steps: Iterable[Step]) -> str:
+        names = list(steps)
+        if not all(isinstance(step, str) for step in names):
+            refuse("Dify cannot index an array")
+        return super().dotted(names)
 
     def _is_jinja(self, ref: Ref) -> bool:
         """A name that a template takes from its node's own variables."""
