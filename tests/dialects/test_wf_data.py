@@ -23,7 +23,8 @@ from dialects.wf_documents import (
     trim,
     writes,
 )
-from support import marks, message
+from fixing import fixes
+from support import findings, marks, message
 from wirelint.dialects.wf.paths import parse_dotted, spell_dotted
 from wirelint.engine import lint
 from wirelint.report import Options
@@ -375,3 +376,33 @@ def test_a_message_spells_a_path_as_wf_does_and_advises_no_index():
     inputs = schema(**{"a.b": TEXTS})
     found = message(draft({"t": trim('input."a.b"')}, input_schema=inputs), catalogs=[DEFINITIONS])
     assert 'but `"a.b"` is an array of strings; a path cannot index an array' in found
+
+
+@pytest.mark.parametrize(
+    ("wiring", "mended"),
+    [
+        ({"in": {"text": "input.topic"}}, {"in": {"input.topic": "text"}}),
+        ({"input": reads(**{"input.topic": "text"})}, {"input": reads(text="input.topic")}),
+        (
+            {"with": {"text": "a"}, "out": {"state.a": "short"}},
+            {"with": {"text": "a"}, "out": {"short": "state.a"}},
+        ),
+    ],
+)
+def test_a_binding_that_is_back_to_front_is_one_finding(wiring, mended):
+    wrong, right = (draft({"s": {"use": "t.trim", **each}}) for each in (wiring, mended))
+    (finding,) = [each for each in findings(wrong, catalogs=[DEFINITIONS]) if each.severity != "hint"]
+    assert (finding.rule, finding.message.endswith("the wrong way round; swap the two")) == ("invalid-path", True)
+    assert json.loads(fixes(wrong)["Swap the two"]) == right
+
+
+def test_overlapping_targets_do_not_make_the_field_look_unread():
+    steps = {"f": fetch(page="state.page", size="state.page.size"), "s": trim("state.page.title")}
+    found = marks(draft(steps, input_schema=schema()), catalogs=[DEFINITIONS])
+    assert found == ['output-collision: "state.page.size"']
+
+
+def test_a_step_of_two_kinds_may_write_and_lead_anywhere():
+    both = trim(target="state.a") | {"when": {"if": exists("input.topic"), "then": "t"}}
+    found = marks(draft({"s": both, "t": trim("state.a")}, {"t": {"ok": END}}), catalogs=[DEFINITIONS])
+    assert [each for each in found if not each.startswith("hint")] == ['schema-violation: "when"']

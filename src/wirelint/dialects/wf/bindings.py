@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from wirelint.dialects.common.values import items_of
-from wirelint.model.findings import Fault
-from wirelint.syntax.document import At, Document, Object
+from wirelint.dialects.wf.paths import GRAPH_PATH, parse_dotted
+from wirelint.model.findings import Fault, Repair
+from wirelint.model.paths import PathError
+from wirelint.syntax.changes import Replace
+from wirelint.syntax.document import OPAQUE, At, Document, Object
 from wirelint.wording import quote
 
 # What a binding takes its value from, named as in a list.
@@ -75,6 +78,29 @@ def mixed_forms(owner: Object, wiring: Wiring, *, is_draft: bool) -> Iterator[Fa
         for key in _maps_in(owner, spelling) if listed else ():
             summary = f"the map {quote(key)} cannot stand beside the list {quote(listed)}"
             yield Fault("schema-violation", At(owner, key, True), summary, f"move it into {quote(spelling.key)}")
+
+
+def without_reversed(bindings: Bindings, faults: list[Fault]) -> Bindings:
+    """A binding that is written back to front is one fault, and not one for each of its ends."""
+    sound = []
+    for binding in bindings.listed:
+        form, source, target = binding
+        rooted, local = (source, target) if form == "path" else (target, source)
+        # An input may well be called `context`, so a root alone shows nothing.
+        if form in ("path", "source") and _has_root(local) and "." in local.text and _has_root(rooted) is False:
+            summary = f"this binding leads from {quote(source.text)} to {quote(target.text)}, the wrong way round"
+            swap = Repair("Swap the two", [Replace(source, target.text), Replace(target, source.text)])
+            faults.append(Fault("invalid-path", rooted, summary, "swap the two", repairs=[swap]))
+        else:
+            sound.append(binding)
+    return Bindings(sound, bindings.doubtful or len(sound) < len(bindings.listed))
+
+
+def _has_root(at: At) -> bool | None:
+    """None unless the place holds a dotted path."""
+    written = at.key if at.is_key else at.value
+    parsed = parse_dotted(written) if isinstance(written, str) and written != OPAQUE else None
+    return None if parsed is None or isinstance(parsed, PathError) else parsed[0][0] in GRAPH_PATH
 
 
 def _maps_in(owner: Object, spelling: Spelling) -> list[str]:

@@ -63,7 +63,8 @@ class Outline:
         builder.name_terminals(None, END)
         for route in self._pending:
             self._resolve(*route)
-        self.is_doubtful = builder.lost_a_name or document.doubts(root, key)
+        has_unknown_kind = not all(step.kind for step in self.steps)
+        self.is_doubtful = builder.lost_a_name or has_unknown_kind or document.doubts(root, key)
         if self.is_doubtful or not self.start or document.doubts(root, "routes" if self.is_draft else "edges"):
             builder.graph.is_complete = False
 

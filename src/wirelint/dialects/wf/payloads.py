@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wirelint.dialects.wf.bindings import Bindings
+from wirelint.dialects.wf.bindings import Bindings, without_reversed
 from wirelint.dialects.wf.paths import LOCAL_PATH, Address, overlaps, read_path, spell_dotted
 from wirelint.dialects.wf.reads import Reader
 from wirelint.model.expressions import Expect, Expression, Record
@@ -31,6 +31,7 @@ class Taker(NamedTuple):
 
 
 def lower_payload(bindings: Bindings, taker: Taker, reader: Reader) -> list[Expression]:
+    bindings = without_reversed(bindings, reader.faults)
     values = [reader.source(binding) for binding in bindings.listed]
     targets = [_target(binding.target, taker, reader) for binding in bindings.listed]
     clashing = report_overlaps(targets, reader.faults)

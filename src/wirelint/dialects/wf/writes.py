@@ -1,6 +1,6 @@
 """Output bindings, as writes to the state."""
 
-from wirelint.dialects.wf.bindings import Bindings
+from wirelint.dialects.wf.bindings import Bindings, without_reversed
 from wirelint.dialects.wf.paths import STATE_PATH, Address, read_path, spell_dotted
 from wirelint.dialects.wf.payloads import local_path, report_overlaps
 from wirelint.dialects.wf.reads import Reader, unsound_read
@@ -21,6 +21,7 @@ _MERGE_INSTEAD = "give that field a reducer that merges, such as `wf.std.append`
 
 def lower_writes(bindings: Bindings, node: Node, reader: Reader, *, obeys_schema: bool = False) -> list[Operation]:
     """Unless the step `obeys_schema`, only the listed properties of its result can be bound."""
+    bindings = without_reversed(bindings, reader.faults)
     operations: list[Operation] = [Bind(RESULT, Known(node.outputs or OBJECT, node.at))] if bindings.listed else []
     targets = [read_path(binding.target, STATE_PATH, reader.document, reader.faults) for binding in bindings.listed]
     clashing = report_overlaps(targets, reader.faults)
@@ -70,7 +71,9 @@ def _unknown_write(target: Address | None) -> list[Operation]:
     """A faulty binding may have been meant for any field, so that later reads prove nothing."""
     if target is None:
         return [_MAY_WRITE_ANYTHING]
-    return [_MAY_WRITE_ANYTHING, Write(STATE, target.names[:1], Known(ANY, target.at), target.at, claim=Claim.NONE)]
+    # What it replaces may well be read later.
+    names, at = target.names[:1], target.at
+    return [Touch(STATE, reads=True, writes=True), Write(STATE, names, Known(ANY, at), at, claim=Claim.NONE)]
 
 
 def _declared_at(target: Address, reader: Reader) -> Shape | None:
