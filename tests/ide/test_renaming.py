@@ -221,3 +221,30 @@ def test_a_wf_key_gains_and_loses_its_quotes():
 
     assert renamed(naming("c", "c", "$0"), "c.d") == naming("c.d", '"c.d"')
     assert renamed(naming("c.d", '"c.d"').replace('c.d\\"', 'c$0.d\\"', 1), "c") == naming("c", "c")
+
+
+def test_a_wf_output_that_only_the_input_supplies_is_bound_to_that():
+    workflow = draft({"s": trim(target="state.a$0")}, output_schema=schema(a=TEXT, topic=TEXT))
+    assert json.loads(renamed(workflow, "short"))["output"] == reads(a="state.short", topic="input.topic")
+
+
+_CARD = {"properties": {"label": TEXT}}
+_LABELLING = {"s": trim(target="state.card.label$0")}
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        {"properties": {"card": _CARD | {"default": {"label": "none"}}}},
+        {"fields": {"card.label": TEXT}},
+        {"fields": [{"path": "state.card.label", **TEXT}]},
+    ],
+)
+def test_a_nested_wf_field_is_renamed_in_defaults_and_in_old_declarations(declared):
+    text = as_text(draft(_LABELLING, state_schema=declared))
+    assert renamed(text, "title") == text.replace("$0", "").replace("label", "title")
+
+
+def test_a_field_keeps_its_name_while_a_taker_of_the_whole_value_lists_it():
+    with pytest.raises(EditRefusedError, match="the workflow takes the whole value that holds `label`"):
+        renamed(draft(_LABELLING, state={"card": _CARD}, output_schema=schema(card=_CARD)), "title")

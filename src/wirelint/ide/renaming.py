@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from wirelint.analysis.usage import writes_inside
+from wirelint.analysis.wants import find_wants
 from wirelint.dialects.notation import Changes, refuse
 from wirelint.fixes.applying import verified
 from wirelint.fixes.moves import follow_moves
 from wirelint.ide.symbols import Occurrence, Sort, Symbol, Symbols, occurrence_at
+from wirelint.model.shapes import Field
 from wirelint.model.workflow import Node
 from wirelint.report import Report
 from wirelint.syntax.changes import Edit, Replace
@@ -28,10 +31,27 @@ def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) ->
     if unsure := symbols.unsure_mentions(symbol):
         line = report.lines.locate(symbols.checked.document.span(unsure[0])[0])[0] + 1
         refuse(f"the engine names a field after {quote(symbol.name)}, and line {line} may read it; rename it by hand")
+    if taker := next(_takers_of_whole(symbols, symbol), None):
+        refuse(f"{taker} takes the whole value that holds {quote(symbol.name)}, and lists that name; rename it by hand")
     if not any(each.is_definition for each in symbols.of(symbol)):
         if symbol.sort is Sort.OUTPUT:
             refuse("this output is declared by its node's type; rename it there")
         refuse("the file does not choose this name; spell it out first")
+
+
+def _takers_of_whole(symbols: Symbols, symbol: Symbol) -> Iterator[str]:
+    """Those whose own schemas list the key. Where it is optional, no finding would show that it is gone."""
+    if not symbol.location:
+        return
+    (space, path), facts = symbol.location, symbols.checked.facts
+    for ref, want in facts.derive(find_wants).items():
+        depth = len(ref.path)
+        if want.expect and ref.space is space and depth < len(path) and ref.path == path[:depth]:
+            field: Field | None = want.field
+            for step in path[depth:]:
+                field = field and field.shape.fields.get(str(step))
+            if field and any(write.path[: len(path)] == path for write in writes_inside([facts.readings[ref].shape])):
+                yield want.expect.subject
 
 
 def _unread_mentions(symbols: Symbols, symbol: Symbol, report: Report) -> Iterator[int]:

@@ -10,7 +10,7 @@ from wirelint.dialects.wf.merging import BindingList, rewritten
 from wirelint.dialects.wf.outline import END
 from wirelint.dialects.wf.paths import Address, spell_dotted
 from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
-from wirelint.dialects.wf.state import State
+from wirelint.dialects.wf.state import State, old_mentions
 from wirelint.model.expressions import ListedRef, Ref
 from wirelint.model.operations import Write
 from wirelint.model.paths import Location, Path, Step
@@ -42,6 +42,9 @@ class WfNotation(Notation):
     def _state(self) -> Shape | None:
         return State(self.root, self.document, []).declared
 
+    def _declares(self, name: str) -> bool:
+        return self._state is None or self._state.fields.get(name) is not None
+
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         space, path = location
         names = [step for step in path if isinstance(step, str)]
@@ -51,7 +54,7 @@ class WfNotation(Notation):
             or len(names) < len(path)
         ):
             refuse("this cannot be read here")
-        if space is STATE and names and self._state is not None and not self._state.fields.get(names[0]):
+        if space is STATE and names and not self._declares(names[0]):
             refuse(f"`state_schema` declares no {quote(path[0])}")
         return spell_dotted(names if space is RESULT else [_ROOTS[space], *names]) or "."
 
@@ -67,12 +70,12 @@ class WfNotation(Notation):
         if not all(isinstance(step, str) for step in steps):
             refuse("a path cannot index an array")
         if ref.implicit:
-            return self._bind_outputs(str(ref.path[0]), spell_dotted(["state", *map(str, steps)]))
+            return self._bind_outputs(str(ref.path[0]), list(map(str, steps)))
         if ref.spans and not isinstance(ref, ListedRef):
             return [Replace(ref.step_at(position), spell_dotted(map(str, steps)))]
         return super().replace_step(node, ref, position, steps)
 
-    def _bind_outputs(self, name: str, source: str) -> Changes:
+    def _bind_outputs(self, name: str, steps: list[str]) -> Changes:
         """Callers go on seeing the old name. With one output bound, the others are no longer copied, so all are."""
         schema = self.root["output_schema"]
         if optional := [each for each in schema["properties"] if each not in _part(schema, "required", [])]:
@@ -80,8 +83,12 @@ class WfNotation(Notation):
                 f"the output {quote(name)} is the state field of that name, and binding the optional "
                 f"{quote(optional[0])} would fail a run that lacks it; bind the outputs in `output` first"
             )
-        sources = {each: spell_dotted(["state", each]) for each in schema["properties"]}
-        listed = [{"target": spell_dotted([each]), "path": path} for each, path in (sources | {name: source}).items()]
+        # The state holds a copy of each input, but a binding can read it there only if it is declared.
+        roots = {each: "state" if self._declares(each) else "input" for each in schema["properties"]}
+        sources = {each: spell_dotted([root, each]) for each, root in roots.items()} | {
+            name: spell_dotted([roots[name], *steps])
+        }
+        listed = [{"target": spell_dotted([each]), "path": path} for each, path in sources.items()]
         return [Put(self.root, ("output",), listed)]
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
@@ -123,7 +130,7 @@ class WfNotation(Notation):
 
     def move(self, node: Node, write: Write, path: tuple[str, ...]) -> Changes:
         """The new field is declared as the old one is."""
-        if not (declarations := self.key_mentions(Location(write.space, write.path))):
+        if not (declarations := self._declarations(Location(write.space, write.path))):
             refuse("declare the new field in `state_schema`, and bind it by hand")
         properties: Any = declarations[0].parent
         copy = {key: value for key, value in declarations[0].value.items() if key != "default"}
@@ -136,18 +143,26 @@ class WfNotation(Notation):
         return [Replace(write.at, spell_dotted(names) if write.at.part else list(names))]
 
     def key_mentions(self, location: Location) -> list[At]:
+        old = old_mentions(_part(self.root, "state_schema", {}), location.path) if location.space is STATE else ()
+        return list({at.identity: at for at in (*self._declarations(location), *old)}.values())
+
+    def _declarations(self, location: Location) -> list[At]:
+        """The key of a field's own schema, and then the other places where the schemas around it name it."""
         space, (*outer, name) = location
         schema = _part(self.root, "state_schema" if space is STATE else "input_schema", {})
         if not outer and name in (old_fields := _part(schema, "fields", {})):
             return [At(old_fields, name, True)]
+        defaults: list[Object] = []
         for step in outer:
             schema = _part(_part(schema, "properties", {}), step, {})
+            defaults = [*(_part(each, step, {}) for each in defaults), _part(schema, "default", {})]
         properties, required = _part(schema, "properties", {}), _part(schema, "required", [])
         if not isinstance(properties.get(name), dict):
             return []
         return [
             At(properties, name, True),
             *(At(required, index) for index, each in enumerate(required) if each == name),
+            *(At(each, name, True) for each in defaults if name in each),
         ]
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:

@@ -10,10 +10,10 @@ from wirelint.dialects.wf.reducers import REPLACE, check_reducer, reducer_of
 from wirelint.dialects.wf.schemas import sound_schema
 from wirelint.model.expressions import Expect
 from wirelint.model.findings import Fault
-from wirelint.model.paths import PathError
+from wirelint.model.paths import Path, PathError
 from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, OBJECT, UNKNOWN_FIELD, Field, Kind, Shape, object_of
 from wirelint.model.unions import union
-from wirelint.syntax.document import At, Document, Object
+from wirelint.syntax.document import At, Document, Object, member_of
 from wirelint.validation.user_schemas import shape_of_schema
 from wirelint.wording import quote
 
@@ -111,7 +111,7 @@ class State:
         return schema
 
     def _old_path(self, at: At) -> tuple[str, ...]:
-        """Empty if it is faulty. In a list, it may begin with the root `state`."""
+        """Empty if it is faulty."""
         written = at.key if at.is_key else at.value
         if isinstance(written, dict):
             address = read_path(at, STATE_PATH, self._document, self._faults)
@@ -120,8 +120,7 @@ class State:
         if isinstance(parsed, PathError):
             self._faults.append(Fault("invalid-path", at.within(*parsed.span), parsed.summary, parsed.advice))
             return ()
-        names = parsed[0]
-        return names[1:] if not at.is_key and names[0] == "state" and names[1:] else names
+        return parsed[0][_old_start(at, parsed[0]) :]
 
     def _check_fields(self, written: Object) -> None:
         pending = [written, *(field for _, field in _old_fields(written))]
@@ -157,6 +156,21 @@ def _old_fields(schema: Object) -> Iterator[tuple[At, Object]]:
     if isinstance(fields, dict):
         return ((At(fields, path, True), field) for path, field in fields.items())
     return ((At(at.value, "path"), at.value) for at in items_of(schema, "fields"))
+
+
+def old_mentions(schema: Object, names: Path) -> Iterator[At]:
+    """The last of the names, in each of the old `fields` that declares that path or a part of it."""
+    for at, _ in _old_fields(schema):
+        written = at.key if at.is_key else member_of(at.parent, at.key)
+        if isinstance(written, str) and not isinstance(parsed := parse_dotted(written), PathError):
+            start = _old_start(at, parsed[0])
+            if parsed[0][start:][: len(names)] == names:
+                yield at.within(*parsed[1][start + len(names) - 1])
+
+
+def _old_start(at: At, names: tuple[str, ...]) -> int:
+    """In a list, a path may begin with the root `state`."""
+    return int(not at.is_key and names[0] == "state" and len(names) > 1)
 
 
 def _flattened(field: Object) -> Object:
