@@ -2,48 +2,32 @@
 
 import json
 from collections import ChainMap
-from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
 from wirelint.catalog.interfaces import Catalog
 from wirelint.dialects.common.graphs import GraphBuilder
-from wirelint.dialects.common.values import Entries
 from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
-from wirelint.dialects.pilot.gather import contribution, gathered, gathered_names, ignored_name
+from wirelint.dialects.pilot.gather import contribution, gathered
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
 from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
+from wirelint.dialects.pilot.results import CHILDREN, Within, data_by_id, loop_data, publish
 from wirelint.dialects.pilot.routes import check_support
 from wirelint.dialects.pilot.scope import STEPS, VARIABLES, Scope
-from wirelint.dialects.pilot.steps import envelope, step_data
+from wirelint.dialects.pilot.steps import step_data
 from wirelint.dialects.pilot.transform_shapes import item_of
-from wirelint.model.expressions import Apply, Expect, Expression, Known, Record, Subflow, lookup
+from wirelint.model.expressions import Apply, Expect, Expression, Known, Subflow, lookup
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
 from wirelint.model.paths import Space
-from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, INTEGER, Kind, Shape, array_of, record_of
-from wirelint.model.workflow import DEFAULT, Graph, GraphRules, LentName, Loops, Node
+from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, INTEGER, record_of
+from wirelint.model.workflow import DEFAULT, Graph, GraphRules, Loops, Node
 from wirelint.syntax.document import OPAQUE, At, Object
-from wirelint.wording import quote
 
-# The results of a parallel step's children, which only that step can read.
-CHILDREN = Space("parallel child")
-_DATA = Space("data of the step")
 _ELEMENT = Space("item of the body")
 _RULES = GraphRules(True, Loops.ALLOWED, order_advice="have {later} run after {earlier}, as with `dependencies`")
 _ANY_NAME = tuple(Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES))
 _DECISION = record_of({"result": BOOLEAN})
-
-
-class Within(Enum):
-    """What holds a step. Where the engine ignores `executeIf`, the value says so in a sentence."""
-
-    TOP = "top"
-    BRANCH = "branch"
-    LEVEL = "on steps that run side by side"
-    SCATTER = "inside a scatter"
-    LOOP = "inside a loop"
-    PARALLEL = "inside a parallel step"
 
 
 class Registry(NamedTuple):
@@ -60,10 +44,6 @@ class _Exit(NamedTuple):
     node: Node
     label: str = DEFAULT
     operations: tuple[Operation, ...] = ()
-
-
-def ignores_its_variable(kind: object, *, is_top_level: bool) -> bool:
-    return kind in ("sub_workflow", "human_approval") or (kind == "conditional" and is_top_level)
 
 
 class GraphLowering:
@@ -201,35 +181,7 @@ class GraphLowering:
         return _Exit(after)
 
     def _publish(self, step: Step, data: Expression, within: Within) -> list[Operation]:
-        """The data goes under the step's id in an envelope, and bare under each of its variables."""
-        (node, raw), scope = step, self._scope
-        kind, variable = raw.get("type"), name_at(raw, "output_variable")
-        if isinstance(data, Known) and data.shape.kinds == Kind.OBJECT:
-            node.outputs = data.shape
-        if variable and (within is Within.LOOP or ignores_its_variable(kind, is_top_level=within is Within.TOP)):
-            owner = "a step inside a loop" if within is Within.LOOP else f"a {quote(kind)} step"
-            scope.never_bound[variable.value], variable = (variable, owner), None
-        space = CHILDREN if within is Within.PARALLEL else STEPS
-        unread = "result" if kind == "transform" and not self._is_final else ""
-        bare, place = lookup(_DATA, (), node.at), (space, (node.id,))
-        wrapped = Apply([bare], envelope, node.at)
-        operations: list[Operation] = [
-            Bind(_DATA, data),
-            Write(space, (node.id,), wrapped, node.at, unread="" if variable or not unread else "result of"),
-        ]
-        scope.define(space, node.id)
-        older = gathered_names(raw) if kind == "scatter_gather" else []
-        for at in filter(None, (variable, *older)):
-            remedy = "give one of them another `output_variable`"
-            operations.append(Write(VARIABLES, (at.value,), bare, at, copy=place, unread=unread, remedy=remedy))
-            scope.define(VARIABLES, at.value)
-            scope.if_read.pop(at.value, None)
-        scope.if_read |= {at.value: ignored_name(raw, at) for at in older}
-        mapping = raw.get("outputMapping", {}) if kind == "sub_workflow" else {}
-        for at in (At(mapping, name, True) for name in mapping):
-            operations.append(Write(VARIABLES, (at.key,), Known(ANY, at), at, claim=Claim.NONE))
-            scope.define(VARIABLES, at.key)
-        return operations
+        return publish(step, data, within, self._scope, is_final=self._is_final)
 
     def _conditional(self, step: Step, within: Within) -> _Exit:
         node, raw = step
@@ -255,14 +207,8 @@ class GraphLowering:
         self._in_body = was_in_body
         self._registry.local_names.update({child.node.id: node for child in children})
         join = self._meet(node, exits or [_Exit(node)])
-        join.operations += self._publish(step, self._data_by_id(CHILDREN, children, step), within)
+        join.operations += self._publish(step, data_by_id(CHILDREN, children, step, self._scope), within)
         return _Exit(join)
-
-    def _data_by_id(self, space: Space, steps: list[Step], owner: Step) -> Record:
-        entries: Entries = {
-            LentName.of(node.id, node.at): (node.at, lookup(space, (node.id, "data"), node.at)) for node, _ in steps
-        }
-        return Record(entries, owner.node.at, self._document.doubts(owner.raw))
 
     def _items(self, node: Node, at: At | None, subject: str) -> Expression:
         """Binds one item of the array at a place, for a body to read."""
@@ -313,18 +259,7 @@ class GraphLowering:
         }
         with scope.private("current"):
             graph, steps = self._body(node, Body(raw, "loopSteps"), names, Within.LOOP)
-        node.operations.append(Bind(_DATA, Subflow(graph, self._data_by_id(STEPS, steps, step), node.at)))
-        # The last round's results stay, under the inner ids.
-        for inner in (each for each in graph.nodes if not each.is_implied):
-            data = Apply([lookup(_DATA, (), inner.at)], partial(_last_round, inner.id), inner.at)
-            node.operations.append(Write(STEPS, (inner.id,), data, inner.at))
-            scope.loop_ids.add(inner.id)
-        return Apply([lookup(_DATA, (), node.at)], array_of, node.at)
-
-
-def _last_round(name: str, results: Shape) -> Shape:
-    field = results.field(name)
-    return envelope(field.shape if field else ANY)
+        return loop_data(step, graph, steps, scope)
 
 
 def _guard(condition: Object | str | None, outcome: bool) -> str:

@@ -7,9 +7,10 @@ from wirelint.dialects.dialect import Context
 from wirelint.dialects.pilot import templates
 from wirelint.dialects.pilot.containers import list_key
 from wirelint.dialects.pilot.gather import gathered_names
-from wirelint.dialects.pilot.graph import CHILDREN, GraphLowering, Registry, ignores_its_variable
+from wirelint.dialects.pilot.graph import GraphLowering, Registry
 from wirelint.dialects.pilot.layout import Body, name_at, scatter_of, walk
 from wirelint.dialects.pilot.paths import retry
+from wirelint.dialects.pilot.results import CHILDREN, ignores_its_variable
 from wirelint.dialects.pilot.routes import check_named_steps
 from wirelint.dialects.pilot.scope import INPUTS, STEPS, VARIABLES, Scope
 from wirelint.model.expressions import Known
