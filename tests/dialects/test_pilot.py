@@ -186,6 +186,9 @@ def test_spellings_that_the_engine_converts_are_warnings():
     body = [post("{{note.id}}", "step3")]
     converted = step("step2", "scatter_gather", scatter={"items": "{{found.hits}}", "item_name": "note"}, steps=body)
     assert check(FIND, converted) == ['warning outdated-form: "items"']
+    # The conversion drops `itemVariable`, so the item is `item`.
+    converted |= {"scatter": {"items": "{{found.hits}}", "itemVariable": "note"}, "steps": [post("{{item.id}}")]}
+    assert check(FIND, converted) == ['warning outdated-form: "items"']
     older = step("step2", "action", plugin="notes", operation="post", config={"text": "{{found.totl}}"})
     assert check(FIND, older) == ['warning outdated-form: "operation"', "unresolved-reference: totl"]
     unnamed = {**without(call("", "find"), "id"), "type": "plugin_action"}

@@ -277,3 +277,46 @@ def test_a_failure_inside_a_scatter_ends_the_item():
 def test_a_failure_does_not_bring_back_what_a_variable_held_before():
     first, again = post("a", "step0", output_variable="found"), FALLIBLE | {"params": {"order": "{{found.link}}"}}
     assert check(first, again, scatter(post("a", "step3"))) == []
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        step("step2", "switch", evaluate="{{step1.metadata.success}}", cases={}),
+        step("step2", "comparison", left="{{step1.metadata.success}}", right=True, operation="equals"),
+        step("step2", "validation", input="{{found}}", schema={"type": "object"}),
+        step(
+            "step2",
+            "transform",
+            operation="with_fields",
+            input={},
+            config={"fields": [{"name": "ok", "expression": {"kind": "null_check", "value": "{{found}}"}}]},
+        ),
+    ],
+)
+def test_a_step_that_looks_at_a_result_counts_as_handling_its_failure(test):
+    assert check(FALLIBLE, test, post("{{found.total}}", executeIf="step2.data")) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_covered"),
+    [
+        ("input.a", "!input.a", True),
+        ("input.a == true", "input.a==false", True),
+        ("input.a == 'x y'", "input.a !== 'x y'", True),
+        (simple("input.a", "gte", 3), simple("input.a", "<", 3), True),
+        (simple("input.a"), {"conditionType": "complex_not", "condition": simple("input.a")}, True),
+        ("input.a > 1", "input.a < 1", False),
+        ("input.a", "!input.b", False),
+        ("input.a && input.b", "!input.a && input.b", False),
+    ],
+)
+def test_of_two_steps_under_opposite_conditions_one_runs(first, second, is_covered):
+    steps = FIND | {"executeIf": first}, FIND | {"id": "step2", "executeIf": second}, post("{{found.total}}")
+    assert check(*steps) == ([] if is_covered else ["warning maybe-missing: found"])
+
+
+def test_a_skipped_step_is_named_with_the_way_to_guard_its_reader():
+    found = message([FIND | {"executeIf": "input.a"}, post("{{found.total}}")], catalogs=PLUGIN)
+    assert "when the `executeIf` of `step1` is false" in found
+    assert "a `conditional` that tests it with `exists`" in found

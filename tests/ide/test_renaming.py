@@ -248,3 +248,17 @@ def test_a_nested_wf_field_is_renamed_in_defaults_and_in_old_declarations(declar
 def test_a_field_keeps_its_name_while_a_taker_of_the_whole_value_lists_it():
     with pytest.raises(EditRefusedError, match="the workflow takes the whole value that holds `label`"):
         renamed(draft(_LABELLING, state={"card": _CARD}, output_schema=schema(card=_CARD)), "title")
+
+
+@pytest.mark.parametrize(
+    ("old", "expression"),
+    [
+        ("found", {"kind": "ref", "ref": "found", "field": "total"}),
+        ("step1", {"kind": "ref", "ref": "step1", "field": "total"}),
+        ("region", {"kind": "config", "key": "region"}),
+    ],
+)
+def test_a_pilot_name_is_followed_into_a_computed_field(old, expression):
+    computed = transform("with_fields", {}, fields=[{"name": "n", "expression": expression}])
+    text = as_text({"required_inputs": [{"name": "region"}], "workflow_steps": [FIND | {"name": "Find"}, computed]})
+    assert renamed(text.replace(old, f"$0{old}", 1), "step_new") == text.replace(old, "step_new")

@@ -23,6 +23,7 @@ _PATH = re.compile(r"[A-Za-z_]\w*+(?:\.\w++|\[\d++\])++")
 _TOKEN = re.compile(
     r"""'[^']*+'|"[^"]*+"|\{\{[^{}]*+\}\}|/\S+?/|(?<![\w.$])([A-Za-z_]\w*+(?:\.\w++(?!\()|\[\d++\])*+)"""
 )
+_TESTING_KINDS = ("if", "null_check", "default")
 _LITERALS = ("true", "false", "null", "undefined")
 
 
@@ -39,13 +40,19 @@ def computed(at: At, scope: Scope) -> list[Expression]:
     return list(_in_tree(at, scope))
 
 
-def roots(found: Iterable[Expression]) -> Iterator[Step]:
+def as_test(found: list[Expression], scope: Scope) -> list[Expression]:
+    """Notes that the workflow looks at what these read before it relies on that."""
+    scope.tested.update(_roots(found))
+    return found
+
+
+def _roots(found: Iterable[Expression]) -> Iterator[Step]:
     """The first name of each read."""
     for each in found:
         if isinstance(each, Ref):
             yield from each.path[:1]
         elif isinstance(each, Apply):
-            yield from roots(each.arguments)
+            yield from _roots(each.arguments)
 
 
 def proved_present(condition: Any, found: list[Expression], *, outcome: bool) -> list[Assume]:
@@ -80,6 +87,12 @@ def _in_string(text: str, at: At, scope: Scope) -> list[Expression]:
 
 
 def _in_tree(at: At, scope: Scope) -> Iterator[Expression]:
+    found = _in_member(at, scope)
+    is_test = isinstance(at.value, dict) and at.value.get("kind") in _TESTING_KINDS
+    return iter(as_test(list(found), scope)) if is_test else found
+
+
+def _in_member(at: At, scope: Scope) -> Iterator[Expression]:
     node = at.value
     if isinstance(node, str):
         is_path = _PATH.fullmatch(node) and templates.lost_its_braces(node, scope)
@@ -93,7 +106,7 @@ def _in_tree(at: At, scope: Scope) -> Iterator[Expression]:
         yield from _structured_reference(node, scope)
     elif node.get("kind") == "config":
         if _is_text(node.get("key")):
-            yield Ref(INPUTS, ParsedPath((node["key"],), ()), At(node, "key"), EXPECTED)
+            yield Ref(INPUTS, ParsedPath((node["key"],), ((0, len(node["key"])),)), At(node, "key"), EXPECTED)
     elif "operator" in node and _is_text(node.get("field")):
         yield from _comparison(node, scope)
     else:
@@ -120,7 +133,12 @@ def _structured_reference(node: Object, scope: Scope) -> Iterator[Expression]:
     # The path is written in two places, and its steps are underlined in the one that holds its fields.
     spans = [(0, len(node["field"]))] * len(root.steps) + [(start - 2, end - 2) for start, end in field.spans[1:]]
     whole = ParsedPath((*root.steps, *field.steps[1:]), tuple(spans))
-    yield scope.resolve(whole, At(node, "field"), EXPECTED) if scope.knows(root.steps[0]) else base
+    if not scope.knows(root.steps[0]):
+        yield base
+        return
+    yield scope.resolve(whole, At(node, "field"), EXPECTED)
+    # Only so that the editor finds the first name where it stands.
+    yield scope.resolve(root, At(node, "ref"), TOLERATED)
 
 
 def _comparison(node: Object, scope: Scope) -> Iterator[Expression]:

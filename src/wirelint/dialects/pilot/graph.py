@@ -10,6 +10,7 @@ from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
 from wirelint.dialects.pilot.gather import contribution, gathered
+from wirelint.dialects.pilot.guards import guard_of
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
 from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
 from wirelint.dialects.pilot.results import CHILDREN, Within, data_by_id, loop_data, publish
@@ -44,6 +45,7 @@ class _Exit(NamedTuple):
     node: Node
     label: str = DEFAULT
     operations: tuple[Operation, ...] = ()
+    occasion: str = ""
 
 
 class GraphLowering:
@@ -118,7 +120,8 @@ class GraphLowering:
         return self._document.is_torn(owner) or OPAQUE in owner.values()
 
     def _attach(self, last: _Exit, node: Node) -> None:
-        self._builder.link(last.node, node, last.label).operations = last.operations
+        edge = self._builder.link(last.node, node, last.label)
+        edge.operations, edge.occasion = last.operations, last.occasion
 
     def _meet(self, namesake: Node, exits: list[_Exit]) -> Node:
         """A node where routes meet or part. Messages name it after a real one."""
@@ -144,15 +147,14 @@ class GraphLowering:
             return self._run(step, last, within)
         gate = self._meet(node, [last])
         gate.operations += found
-        with self._scope.guarded(_guard(at.value, True)):
+        with self._scope.guarded(guard_of(at.value, True), node):
             present = tuple(conditions.proved_present(at.value, found, outcome=True))
             ran = self._run(step, _Exit(gate, "executeIf: true", present), within)
-        return _Exit(self._meet(node, [ran, _Exit(gate, "executeIf: false")]))
+        skipped = _Exit(gate, "executeIf: false", occasion=f"the `executeIf` of {node.label} is false")
+        return _Exit(self._meet(node, [ran, skipped]))
 
     def _test(self, at: At) -> list[Expression]:
-        found = conditions.reads(at, self._scope)
-        self._scope.tested.update(conditions.roots(found))
-        return found
+        return conditions.as_test(conditions.reads(at, self._scope), self._scope)
 
     def _run(self, step: Step, last: _Exit, within: Within) -> _Exit:
         node, raw = step
@@ -193,7 +195,7 @@ class GraphLowering:
         exits = []
         for outcome, body in zip((True, False), branches_of(raw), strict=True):
             present = tuple(conditions.proved_present(condition, found, outcome=outcome))
-            with self._scope.guarded(_guard(condition, outcome)):
+            with self._scope.guarded(guard_of(condition, outcome), node):
                 entry = _Exit(node, json.dumps(outcome), present)
                 exits.append(self._sequence(self._name_steps(body), entry, Within.BRANCH))
         return _Exit(self._meet(node, exits))
@@ -240,6 +242,8 @@ class GraphLowering:
             "index": Known(INTEGER, node.at),
             scatter.item_name: lookup(_ELEMENT, (), scatter.item_at or node.at),
         }
+        if scatter.loses_its_item_name:
+            names.setdefault("item", lookup(_ELEMENT, (), node.at))
         with scope.private(scatter.item_name):
             graph, steps = self._body(node, scatter.body, names, Within.SCATTER)
             if not scatter.item_at and self._is_partial(raw.get("scatter") or raw.get("config") or raw):
@@ -260,7 +264,3 @@ class GraphLowering:
         with scope.private("current"):
             graph, steps = self._body(node, Body(raw, "loopSteps"), names, Within.LOOP)
         return loop_data(step, graph, steps, scope)
-
-
-def _guard(condition: Object | str | None, outcome: bool) -> str:
-    return json.dumps([condition, outcome], sort_keys=True, default=str)

@@ -34,6 +34,15 @@ class Scatter(NamedTuple):
     body: Body
 
     @property
+    def loses_its_item_name(self) -> bool:
+        """In converting the older layout, the engine drops `itemVariable`, and calls the item `item`."""
+        if not self.item_at or self.item_at.key != "itemVariable":
+            return False
+        return self.body.owner is not self.item_at.parent or (
+            self.input_at is not None and self.input_at.key == "items"
+        )
+
+    @property
     def item_name(self) -> str:
         return str(self.item_at.value) if self.item_at else "item"
 

@@ -20,6 +20,12 @@ from wirelint.model.shapes import ANY, EMPTY_OBJECT, OBJECT, Shape
 from wirelint.model.workflow import Conventions, Workflow
 from wirelint.syntax.document import OPAQUE, At, Object
 
+_CONVENTIONS = Conventions(
+    fallback=retry,
+    wildcard_enters_objects=False,
+    gap_advice="nest the reader in a `conditional` that tests it with `exists`, or supply it on that route too",
+)
+
 
 def lower(at: At, context: Context) -> list[Workflow]:
     holder = at.value
@@ -78,7 +84,7 @@ def _workflow(
     initial = dict.fromkeys((STEPS, VARIABLES, CHILDREN), EMPTY_OBJECT)
     initial[INPUTS] = EMPTY_OBJECT if space is INPUTS and inputs is not None else OBJECT
     workflow = Workflow(graph, initial | store, scope.all_faults())
-    workflow.conventions = Conventions(fallback=retry, wildcard_enters_objects=False)
+    workflow.conventions = _CONVENTIONS
     workflow.known_types = context.catalog.types if context.catalog.has_format("pilot") else None
     workflow.local_names = registry.local_names
     return workflow

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from wirelint.dialects.pilot.guards import Guard
 from wirelint.dialects.pilot.paths import ExactKey
 from wirelint.model.expressions import TOLERATED, Expression, Known, Need, Ref
 from wirelint.model.findings import Fault, Repair, Severity
 from wirelint.model.paths import ParsedPath, Sharing, Space, Step
 from wirelint.model.shapes import ANY
-from wirelint.model.workflow import ImpliedStep
+from wirelint.model.workflow import ImpliedStep, Node
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At, Document
 from wirelint.wording import quote
@@ -47,10 +48,12 @@ class Scope:
         self.if_read: dict[str, Fault] = {}
         # The names in an `output_variable` that the engine ignores, with the kind of step that has it.
         self.never_bound: dict[str, tuple[At, str]] = {}
-        # The steps and variables that some step's condition reads.
+        # The steps and variables that some step tests.
         self.tested: set[Step] = set()
-        self._guards: tuple[str, ...] = ()
-        self._guarded: set[tuple[tuple[str, ...], Space, str]] = set()
+        self._guards: tuple[Guard, ...] = ()
+        self._decider: Node | None = None
+        # The names that are sure to be set under some guards, with the step that has the innermost of those.
+        self._guarded: dict[tuple[tuple[Guard, ...], Space, str], Node] = {}
         self._alike: dict[tuple[str, str], list[Fault]] = {}
 
     def report(self, rule: str, at: At, summary: str, advice: str, severity: Severity | None = None) -> None:
@@ -64,7 +67,12 @@ class Scope:
         return [*self.faults, *map(_as_one, self._alike.values())]
 
     def define(self, space: Space, name: str) -> None:
-        self._guarded.add((self._guards, space, name))
+        if decider := self._decider:
+            *outer, guard = self._guards
+            self._guarded[self._guards, space, name] = decider
+            # The analysis sees for itself when both branches of one step set a name.
+            if self._guarded.get(((*outer, guard.opposite), space, name), decider) is not decider:
+                self._guarded[tuple(outer), space, name] = decider
         if space is VARIABLES and name not in self.bound:
             self.bound[name] = None
 
@@ -78,11 +86,12 @@ class Scope:
             self.bound.popitem()
 
     @contextmanager
-    def guarded(self, guard: str) -> Iterator[None]:
-        """Steps under equal guards run together or not at all."""
-        outer, self._guards = self._guards, (*self._guards, guard)
+    def guarded(self, guard: Guard, decider: Node) -> Iterator[None]:
+        """Steps under equal guards run together or not at all. Of two under opposite guards, one runs."""
+        outer = self._guards, self._decider
+        self._guards, self._decider = (*self._guards, guard), decider
         yield
-        self._guards = outer
+        self._guards, self._decider = outer
 
     @contextmanager
     def transforming(self) -> Iterator[None]:
@@ -160,7 +169,7 @@ class Scope:
 
     def _named(self, space: Space, parsed: ParsedPath, at: At, need: Need) -> Ref:
         name, guards = str(parsed.steps[0]), self._guards
-        if any((guards[:length], space, name) in self._guarded for length in range(1, len(guards) + 1)):
+        if any((guards[:length], space, name) in self._guarded for length in range(len(guards) + 1)):
             need = need._replace(on_some_routes=None)
         return Ref(space, parsed._replace(steps=(ExactKey(name), *parsed.steps[1:])), at, need)
 

@@ -1,7 +1,7 @@
 """What each step without nested steps reads, and the data that it gives."""
 
 from wirelint.catalog.interfaces import Catalog
-from wirelint.dialects.pilot import templates
+from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.actions import lower_action
 from wirelint.dialects.pilot.ai import lower_ai
 from wirelint.dialects.pilot.declared import declared_shape, unenforced
@@ -11,7 +11,7 @@ from wirelint.model.expressions import Apply, Expression, Known
 from wirelint.model.operations import Touch
 from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, OBJECT, STRING, Shape, array_of, record_of
 from wirelint.model.workflow import Node
-from wirelint.syntax.document import At, Object
+from wirelint.syntax.document import Object
 
 # For each plain type: the keys whose references it resolves, and its data.
 _PLAIN: dict[str, tuple[tuple[str, ...], Shape]] = {
@@ -34,14 +34,15 @@ def step_data(node: Node, raw: Object, scope: Scope, catalog: Catalog) -> Expres
         case "ai_processing" | "llm_decision" | "ai_call":
             return lower_ai(node, raw, scope)
         case "validation":
-            checked = templates.value(At(raw, "input"), scope) if "input" in raw else Known(ANY, node.at)
-            return Apply([checked], lambda data: record_of({"valid": BOOLEAN, "errors": ARRAY, "data": data}), node.at)
+            checked = conditions.as_test(templates.values(raw, ("input",), scope), scope) or [Known(ANY, node.at)]
+            return Apply(checked, lambda data: record_of({"valid": BOOLEAN, "errors": ARRAY, "data": data}), node.at)
         case "deterministic_extraction":
             fields = unenforced(declared_shape(raw, scope.document))
             return Apply(templates.values(raw, ("input",), scope), fields, node.at)
     if kind in _PLAIN:
         keys, data = _PLAIN[kind]
-        return Apply(templates.values(raw, keys, scope), data, node.at)
+        found = templates.values(raw, keys, scope)
+        return Apply(conditions.as_test(found, scope) if kind in ("switch", "comparison") else found, data, node.at)
     node.operations += [Touch(space, reads=True, writes=False) for space in (STEPS, VARIABLES)]
     return Known(ANY, node.at)
 
