@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from wirelint.dialects.common.values import first_key
 from wirelint.dialects.notation import Changes, Notation, refuse
 from wirelint.dialects.pilot.lending import possible_fields
 from wirelint.dialects.pilot.paths import parse_path
+from wirelint.dialects.pilot.results import ignores_its_variable
 from wirelint.dialects.pilot.scope import INPUTS, ITEM, STEPS, VARIABLES
 from wirelint.dialects.pilot.templates import REFERENCE
 from wirelint.model.expressions import Ref
@@ -18,6 +20,7 @@ from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
 
 _ROOT_WORDS = ("input", "inputs", "config", "var", "current")
+_TAKE_INPUT = ("transform", "ai_processing", "llm_decision", "ai_call", "validation", "deterministic_extraction")
 _WHOLE_RESULT = ("data", ".")
 
 
@@ -49,7 +52,7 @@ class PilotNotation(Notation):
     def map_input(self, node: Node, name: str, source: str) -> Changes:
         raw = self._step(node)
         path = self._parameters(raw, name)
-        given = (raw.get(path[0]) or {}).get(name) if len(path) > 1 else raw.get(name)
+        given = (raw.get(path[0]) or {}).get(path[1]) if len(path) > 1 else raw.get(path[0])
         if given is not None and not (isinstance(given, str) and REFERENCE.fullmatch(given)):
             refuse(f"{quote(name)} has a value, which would be lost; remove that first")
         return [Put(raw, path, source if REFERENCE.fullmatch(source) else f"{{{{{source}}}}}")]
@@ -60,12 +63,28 @@ class PilotNotation(Notation):
     def _parameters(self, raw: Object, name: str) -> tuple[str, ...]:
         if raw.get("type") in ("action", "plugin_action"):
             return "config" if "config" in raw and "params" not in raw else "params", name
-        return ("input",) if name == "input" else refuse("only an action has parameters; other steps take one `input`")
+        if name != "input":
+            refuse("only an action has parameters; other steps take one `input`")
+        if raw["type"] == "scatter_gather":
+            holder = "scatter" if "scatter" in raw or "config" not in raw else "config"
+            return holder, first_key(raw.get(holder) or {}, "input", "items", "data") or "input"
+        if raw["type"] not in (*_TAKE_INPUT, "loop"):
+            refuse(f"a {quote(raw['type'])} step takes no `input`; edit the reference itself")
+        return ("iterateOver",) if raw["type"] == "loop" else ("input",)
 
     def map_output(self, node: Node, name: str, target: str) -> Changes:
         if name not in _WHOLE_RESULT:
             refuse("a step's result is named as a whole; map `data`")
-        return [Put(self._step(node), ("output_variable",), target)]
+        raw = self._step(node)
+        if self._ignores_its_variable(raw):
+            refuse(f"the engine ignores the `output_variable` of {node.label}; read that step by its `id`")
+        return [Put(raw, ("output_variable",), target)]
+
+    def _ignores_its_variable(self, raw: Object) -> bool:
+        steps: Any = self.document.place_of(raw).parent
+        is_top_level = self._is_top_level(steps)
+        in_loop = not is_top_level and self._owner(steps).get("type") == "loop"
+        return in_loop or ignores_its_variable(raw["type"], is_top_level=is_top_level)
 
     def move(self, node: Node, write: Write, path: tuple[str, ...]) -> Changes:
         """The older name for a gathered result goes along."""
@@ -84,11 +103,14 @@ class PilotNotation(Notation):
 
     def add_edge(self, source: Node, target: Node, label: str) -> Changes:
         steps: Any = self.document.place_of(self._step(target)).parent
-        is_top_level = steps is self.root or steps is self.workflow.graph.at.value or "id" not in self._owner(steps)
         before = steps[: self.document.place_of(self._step(target)).key]
-        if not is_top_level or not any(each is self._step(source) for each in before):
+        if not self._is_top_level(steps) or not any(each is self._step(source) for each in before):
             refuse("only an earlier top-level step can be a dependency")
         return [Append(self._step(target), ("dependencies",), source.id)]
+
+    def _is_top_level(self, steps: list[Any]) -> bool:
+        top = self.workflow.graph.at.value
+        return steps is top or self._owner(steps) is top
 
     def _owner(self, steps: list[Any]) -> Any:
         return self.document.place_of(steps).parent

@@ -77,19 +77,22 @@ class WfNotation(Notation):
 
     def _bind_outputs(self, name: str, steps: list[str]) -> Changes:
         """Callers go on seeing the old name. With one output bound, the others are no longer copied, so all are."""
-        schema = self.root["output_schema"]
-        if optional := [each for each in schema["properties"] if each not in _part(schema, "required", [])]:
+        if optional := self._optional_outputs():
             refuse(
                 f"the output {quote(name)} is the state field of that name, and binding the optional "
                 f"{quote(optional[0])} would fail a run that lacks it; bind the outputs in `output` first"
             )
         # The state holds a copy of each input, but a binding can read it there only if it is declared.
-        roots = {each: "state" if self._declares(each) else "input" for each in schema["properties"]}
-        sources = {each: spell_dotted([root, each]) for each, root in roots.items()} | {
-            name: spell_dotted([roots[name], *steps])
+        roots = {
+            each: "state" if self._declares(each) else "input" for each in self.root["output_schema"]["properties"]
         }
+        sources = {each: spell_dotted([root, *(steps if each == name else [each])]) for each, root in roots.items()}
         listed = [{"target": spell_dotted([each]), "path": path} for each, path in sources.items()]
         return [Put(self.root, ("output",), listed)]
+
+    def _optional_outputs(self) -> list[str]:
+        schema = _part(self.root, "output_schema", {})
+        return [each for each in _part(schema, "properties", {}) if each not in _part(schema, "required", [])]
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
         """A source that already feeds another target goes on doing so."""
@@ -98,6 +101,10 @@ class WfNotation(Notation):
         return self._bindings(node, is_input=True).add(self.path_text(location), spell_dotted([name]))
 
     def map_input(self, node: Node, name: str, source: str) -> Changes:
+        # A required output that is left unbound gets a finding, but an optional one would be lost unseen.
+        is_first = node is self.workflow.graph.end and not self.root.get("output")
+        if lost := [each for each in self._optional_outputs() if is_first and spell_dotted([each]) != name]:
+            refuse(f"with one output bound, {quote(lost[0])} would no longer be copied; write `output` by hand")
         return self._bindings(node, is_input=True).merge(source, name)
 
     def set_literal(self, node: Node, name: str, value: Any) -> Changes:
