@@ -320,3 +320,9 @@ def test_a_skipped_step_is_named_with_the_way_to_guard_its_reader():
     found = message([FIND | {"executeIf": "input.a"}, post("{{found.total}}")], catalogs=PLUGIN)
     assert "when the `executeIf` of `step1` is false" in found
     assert "a `conditional` that tests it with `exists`" in found
+
+
+def test_a_step_of_a_loop_that_lacks_its_id_may_be_the_one_that_is_read():
+    nameless = {key: value for key, value in post("a").items() if key != "id"}
+    loop = step("step2", "loop", iterateOver="{{found.hits}}", loopSteps=[nameless])
+    assert check(FIND, loop, post("{{step3.link}}")) == ["schema-violation: {"]

@@ -11,7 +11,7 @@ from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
 from wirelint.dialects.pilot.gather import contribution, gathered
 from wirelint.dialects.pilot.guards import guard_of
-from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of
+from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of, walk
 from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
 from wirelint.dialects.pilot.results import CHILDREN, Within, data_by_id, loop_data, publish
 from wirelint.dialects.pilot.routes import check_support
@@ -263,4 +263,6 @@ class GraphLowering:
         }
         with scope.private("current"):
             graph, steps = self._body(node, Body(raw, "loopSteps"), names, Within.LOOP)
+        if not all(name_at(each, "id", "step_id") for each in walk(Body(raw, "loopSteps"))):
+            node.operations += _ANY_NAME  # The id that is missing would outlive the loop.
         return loop_data(step, graph, steps, scope)

@@ -83,9 +83,8 @@ class WfNotation(Notation):
                 f"{quote(optional[0])} would fail a run that lacks it; bind the outputs in `output` first"
             )
         # The state holds a copy of each input, but a binding can read it there only if it is declared.
-        roots = {
-            each: "state" if self._declares(each) else "input" for each in self.root["output_schema"]["properties"]
-        }
+        outputs = self.root["output_schema"]["properties"]
+        roots = {each: "state" if self._declares(each) else "input" for each in outputs}
         sources = {each: spell_dotted([root, *(steps if each == name else [each])]) for each, root in roots.items()}
         listed = [{"target": spell_dotted([each]), "path": path} for each, path in sources.items()]
         return [Put(self.root, ("output",), listed)]
