@@ -7,9 +7,10 @@ from wirelint.dialects.dialect import Context
 from wirelint.dialects.pilot import templates
 from wirelint.dialects.pilot.containers import list_key
 from wirelint.dialects.pilot.gather import gathered_names
-from wirelint.dialects.pilot.graph import CHILDREN, GraphLowering, Registry, ignores_its_variable
+from wirelint.dialects.pilot.graph import GraphLowering, Registry
 from wirelint.dialects.pilot.layout import Body, name_at, scatter_of, walk
 from wirelint.dialects.pilot.paths import retry
+from wirelint.dialects.pilot.results import CHILDREN, ignores_its_variable
 from wirelint.dialects.pilot.routes import check_named_steps
 from wirelint.dialects.pilot.scope import INPUTS, STEPS, VARIABLES, Scope
 from wirelint.model.expressions import Known
@@ -18,6 +19,12 @@ from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, EMPTY_OBJECT, OBJECT, Shape
 from wirelint.model.workflow import Conventions, Workflow
 from wirelint.syntax.document import OPAQUE, At, Object
+
+_CONVENTIONS = Conventions(
+    fallback=retry,
+    wildcard_enters_objects=False,
+    gap_advice="nest the reader in a `conditional` that tests it with `exists`, or supply it on that route too",
+)
 
 
 def lower(at: At, context: Context) -> list[Workflow]:
@@ -77,7 +84,7 @@ def _workflow(
     initial = dict.fromkeys((STEPS, VARIABLES, CHILDREN), EMPTY_OBJECT)
     initial[INPUTS] = EMPTY_OBJECT if space is INPUTS and inputs is not None else OBJECT
     workflow = Workflow(graph, initial | store, scope.all_faults())
-    workflow.conventions = Conventions(fallback=retry, wildcard_enters_objects=False)
+    workflow.conventions = _CONVENTIONS
     workflow.known_types = context.catalog.types if context.catalog.has_format("pilot") else None
     workflow.local_names = registry.local_names
     return workflow
