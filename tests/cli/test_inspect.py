@@ -1,5 +1,6 @@
 import json
 
+from dialects.asl_support import chain, given
 from support import run, write_files
 
 COLLIDING = """
@@ -27,3 +28,10 @@ def test_it_refuses_a_file_that_is_no_workflow(tmp_path):
     done = run("inspect", "a.yaml", cwd=tmp_path)
     assert done.returncode == 2
     assert "no kind of workflow" in done.stderr
+
+
+def test_a_collision_names_its_key_unless_the_outputs_are_unknown(tmp_path):
+    twice = chain(A=given(1, ResultPath="$.total"), B=given(2, ResultPath="$.total"))
+    write_files(tmp_path, {"a.json": json.dumps(twice), "b.yaml": "nodes: [{id: a, type: t}, {id: b, type: t}]"})
+    assert "  total: A, B (lost)" in run("inspect", "a.json", cwd=tmp_path).stdout
+    assert "  all outputs: a, b" in run("inspect", "b.yaml", cwd=tmp_path).stdout

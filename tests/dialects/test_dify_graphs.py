@@ -90,6 +90,7 @@ def test_aggregators():
 
     assert marks(merging(EITHER, "a.text", "b.text")) == []
     assert marks(merging(EITHER, "a.text", "sys.query")) == []
+    assert rules(merging(EITHER, "sys.query", "a.text")) == ["warning ineffective"]
     assert message(merging(EITHER, "a.text")).startswith("`R.output` is missing when `G` takes its ELSE branch")
     assert message(merging(BOTH, "a.text", "b.text")).startswith("`B.text` is never used: `R` takes the first value")
     assert message(merging(EITHER, "a.text", "b.text", "s.x")).startswith("`S` has no field `x`")

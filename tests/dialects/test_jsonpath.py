@@ -66,4 +66,6 @@ def test_both_accept_the_same_paths_and_follow_them_to_the_same_place(library):
 def test_the_extended_form_takes_any_plain_name_bare():
     assert parse_jsonpath("$.é.where.名.01-a", extended=True).steps == ("é", "where", "名", "01-a")
     assert parse_jsonpath("$.é[?(@.n > 1)].x", extended=True).steps == ("é", Selector.EVERY, "x")
+    assert parse_jsonpath("$.a[?(@.é > 1)].é", extended=True).steps == ("a", Selector.UNKNOWN)
+    assert isinstance(parse_jsonpath("$.a[?(@.é > 1].é", extended=True), PathError)
     assert isinstance(parse_jsonpath("$.é", extended=False), PathError)

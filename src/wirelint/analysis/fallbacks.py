@@ -59,7 +59,7 @@ def idle_options(choice: FirstOf, facts: Facts) -> Iterator[tuple[Ref, Ref]]:
 def _presence(ref: Ref, facts: Facts) -> _Presence:
     reading = facts.readings[ref]
     depth = max((depth for depth, field in enumerate(reading.trail) if field.writes), default=0)
-    if reading.failed or not depth:
+    if reading.failed or (not depth and reading.gap_position is not None):
         return _UNKNOWN
     # What lies deeper than a writer's own outputs comes from a schema, which the data need not obey.
     is_shallow = len(ref.path) <= depth + 1

@@ -9,7 +9,7 @@ from wirelint.analysis.collisions import find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.names import free_keys
 from wirelint.cli.inputs import Linter
-from wirelint.model.operations import Write
+from wirelint.model.operations import Claim, Write
 from wirelint.model.paths import spell
 from wirelint.model.shapes import describe
 from wirelint.model.workflow import Node
@@ -49,7 +49,7 @@ def _summarise(facts: Facts) -> dict[str, Any]:
         ],
         "collisions": [
             {
-                "key": spell(later.path) if later.name else None,
+                "key": None if later.claim is Claim.GUESSED else spell(later.path),
                 "first": facts.writings[earlier].node.id,
                 "second": facts.writings[later].node.id,
                 "kind": clash.name.lower(),

@@ -14,6 +14,7 @@ from wirelint.model.paths import ParsedPath, PathError, Selector, Step
 from wirelint.syntax.document import Span
 from wirelint.wording import printable, quote
 
+_NAME = re.compile(r"(?<=\.)[^\W\d]\w*")
 _STEP = re.compile(
     r"""\.(?P<name>(?:\d[\d-]*+)?[^\W\d][\w@-]*)
       | \[(?: (?P<index>-?[0-9]{1,18}) | '(?P<single>[^'\\]*)' | "(?P<double>[^"\\]*)"
@@ -76,10 +77,13 @@ def _parse_rest(text: str, plain: ParsedPath, end: int, stand_in: str, extended:
             stand_in = stand_in[:-1] + " " if end > 3 and text[end - 1] in "]*" else stand_in
             tree = _parser(extended).parse(stand_in[:end] + text[end:])
     except Exception as error:  # Its functions raise errors of many types.
+        tamed = text[:end] + _NAME.sub(lambda name: "a" * len(name[0]), text[end:])
+        if extended and tamed != text and isinstance(_parse_rest(tamed, plain, end, stand_in, extended), ParsedPath):
+            return _unknown_past(plain, end, text)  # Only a name stood in the way, as in `[?(@.n)].é`.
         return _explain(text, end, str(error), extended)
     steps, spans, rest = list(plain.steps), list(plain.spans), list(_steps(tree))
     if rest[:1] == [Selector.UNKNOWN]:  # A descent, a union or a sum, which holds the plain start too.
-        return ParsedPath((*steps, Selector.UNKNOWN), (*spans, (min(end, len(text) - 1), len(text))))
+        return _unknown_past(plain, end, text)
     for step in rest[bool(plain.steps) :]:
         found = text.find(step, end) if isinstance(step, str) else -1
         if isinstance(step, str) and found >= 0:
@@ -90,6 +94,10 @@ def _parse_rest(text: str, plain: ParsedPath, end: int, stand_in: str, extended:
             spans.append((min(end, len(text) - 1), len(text)))
         steps.append(step)
     return ParsedPath(tuple(steps), tuple(spans))
+
+
+def _unknown_past(plain: ParsedPath, end: int, text: str) -> ParsedPath:
+    return ParsedPath((*plain.steps, Selector.UNKNOWN), (*plain.spans, (min(end, len(text) - 1), len(text))))
 
 
 @cache
