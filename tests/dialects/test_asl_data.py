@@ -154,6 +154,25 @@ def test_a_test_of_the_type_guards_the_fields_of_a_value_that_may_be_null(test, 
     assert (findings_when("Use", "Begin"), findings_when("Begin", "Use")) == (if_matched, otherwise)
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"), [("$[0].job.id", []), ("$[1].name", []), ("$[1].nmae", ["unresolved-reference: nmae"])]
+)
+def test_a_test_of_one_branch_s_result_guards_it_and_keeps_the_others(path, expected):
+    maybe = chain(
+        Start=given({"job": None}),
+        Choose=choice(flip("Begin"), default="Done"),
+        Begin=given({"id": 1}, ResultPath="$.job"),
+        Done=step(),
+    )
+    machine = chain(
+        Both=parallel(maybe, chain(Other=given({"name": "a"}))),
+        Test=choice({"Variable": "$[0].job", "IsNull": False, "Next": "Use"}, default="Stop"),
+        Use=read(path, End=True),
+        Stop={"Type": "Fail"},
+    )
+    assert marks(machine) == expected
+
+
 def test_a_member_of_the_wrong_kind_is_not_blamed_on_the_state_that_gave_it():
     assert "is a string" in message(chain(Start=given({"order": "o1"}), Use=read("$.order.id")))
     assert "is gone" in message(chain(Start=given({"order": "o1"}), Use=read("$.customer.id")))
