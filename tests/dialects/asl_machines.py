@@ -15,6 +15,7 @@ INPUT = {"a": {"b": 1, "c": [{"d": 2}]}, "b": "text", "flip": True}
 FLIP = "$$.Execution.Input.flip"
 LAMBDA = "arn:aws:states:::lambda:invoke"
 MAX_WORLDS = 60
+TYPE_TESTS = {"IsNull": type(None), "IsString": str, "IsNumeric": int}
 
 
 class Path(str):
@@ -69,10 +70,14 @@ class Interpreter:
 
     def targets(self, state, data, variables):
         (rule,) = state["Choices"]
-        if "IsPresent" not in rule:
+        (test,) = rule.keys() - {"Variable", "Next"}
+        if test == "BooleanEquals":
             return [rule["Next"], state["Default"]]
-        is_present = self.find(rule["Variable"], data, variables, None)[0]
-        return [rule["Next"] if is_present == rule["IsPresent"] else state["Default"]]
+        if test == "IsPresent":
+            holds = self.find(rule["Variable"], data, variables, None)[0]
+        else:
+            holds = type(self.read(rule["Variable"], data, variables)) is TYPE_TESTS[test]
+        return [rule["Next"] if holds == rule[test] else state["Default"]]
 
     def results(self, state, data, variables):
         if state["Type"] == "Map":
@@ -220,6 +225,8 @@ class Generator:
             rule = {"Variable": FLIP, "BooleanEquals": True}
             if not self.plain and self.chance(0.5):
                 rule = {"Variable": str(self.path(values)), "IsPresent": self.chance(0.5)}
+            elif not self.plain and self.chance(0.4):
+                rule = {"Variable": self.path(values), self.random.choice([*TYPE_TESTS]): self.chance(0.5)}
             target = self.random.choice(earlier if earlier and self.chance(0.25) else later)
             return state | {"Choices": [rule | {"Next": target}], "Default": later[0]}
         state |= {"Next": later[0]} if later else {"End": True}

@@ -173,6 +173,19 @@ def test_a_test_of_one_branch_s_result_guards_it_and_keeps_the_others(path, expe
     assert marks(machine) == expected
 
 
+@pytest.mark.parametrize(("is_string", "expected"), [(False, []), (True, ["type-mismatch"])])
+def test_a_test_of_the_type_rules_out_the_writers_of_other_types(is_string, expected):
+    machine = chain(
+        Start=given("none", ResultPath="$.rows"),
+        Choose=choice(flip("Fetch"), default="Test"),
+        Fetch=given([1], ResultPath="$.rows"),
+        Test=choice({"Variable": "$.rows", "IsString": is_string, "Next": "Each"}, default="Stop"),
+        Each=each(chain(Work=step()), ItemsPath="$.rows", End=True),
+        Stop={"Type": "Fail"},
+    )
+    assert [finding.rule for finding in findings(machine)] == expected
+
+
 def test_a_member_of_the_wrong_kind_is_not_blamed_on_the_state_that_gave_it():
     assert "is a string" in message(chain(Start=given({"order": "o1"}), Use=read("$.order.id")))
     assert "is gone" in message(chain(Start=given({"order": "o1"}), Use=read("$.customer.id")))

@@ -132,7 +132,9 @@ class _Fitting:
         last = reading.trail[-1]
         if len(last.writes) > 1 and last.shape is reading.shape and Selector.EVERY not in ref.path:
             for write in last.writes:
-                if conflict := self.conflict(self._facts.writings[write].field.shape, wanted, path):
+                written = self._facts.writings[write].field.shape
+                # A test of the value's type may have ruled this writer out.
+                if written.kinds & last.shape.kinds and (conflict := self.conflict(written, wanted, path)):
                     self._add(conflict, ref, write)
                     return
 
