@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, At, Document, Source
+from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, At, Document, Source, Span
 from wirelint.syntax.embedded import Embedding, Piece, placed
+from wirelint.syntax.json_reader import BLANKS
+from wirelint.syntax.lines import skip
 from wirelint.syntax.read import read
 from wirelint.syntax.strings import aligned
 
 # `{{` starts a dynamic reference, and `{%` a template's directive.
 _STARTS_OBJECT = re.compile(r"[ \t\r\n]*\{(?![{%])")
-_PLACEHOLDER = re.compile(r"\s*+\$\{[^{}]*+\}")
+# Also a dynamic reference, and the Serverless Framework's variables, which nest.
+_PLACEHOLDER = re.compile(r"\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\{\{resolve:(?:[^{}]|\{[^{}]*+\})*+\}\}")
 _FUNCTION_NAME = re.compile(r"(?:!|Fn::)\w+|\bRef\b")
 # A delimiter is repeated, so a long one could make a huge text of a small file.
 _LONGEST_DELIMITER = 16
@@ -31,13 +34,17 @@ def json_at(document: Document, at: At) -> Source | None:
         each.span for each in source.problems if each.rule == "syntax-error" and each.summary != UNQUOTED_PLACEHOLDER
     )
     # Where the JSON breaks at a placeholder, what is filled in may well mend it.
-    if slip := min(slips, default=None):
-        around = _PLACEHOLDER.match(text, max(text.rfind("${", 0, slip[0] + 2), 0))
-        if (around and around.end() > slip[0]) or _PLACEHOLDER.match(text, slip[1]):
-            return None
+    if (slip := min(slips, default=None)) and _is_at_placeholder(slip, text):
+        return None
     for inner in source.documents:
         inner.held_at = at
     return placed(source, embedding)
+
+
+def _is_at_placeholder(slip: Span, text: str) -> bool:
+    """Whether it overlaps one, or is the last thing before one."""
+    following = skip(BLANKS, text, slip[1])
+    return any(each.start() <= following and slip[0] < each.end() for each in _PLACEHOLDER.finditer(text))
 
 
 def _pieces(document: Document, at: At, earliest: int = 0) -> Iterator[Piece]:
