@@ -19,7 +19,8 @@ _SIGNS_OF_FILLING = (r"\$\{", "Fn::", r"Ref\b", "!Join")
 def locate(document: Document) -> list[At]:
     """Also makes opaque each value that a deployment replaces whole, as the YAML reader does for a tag."""
     places = embedded_definitions(document.root) if _definitions(document.root) else [document.top]
-    if document.tagged or any(re.search(sign, document.text) for sign in _SIGNS_OF_FILLING):
+    # A definition in a string has the whole file for its text, and one file may hold many.
+    if document.held_at or document.tagged or any(re.search(sign, document.text) for sign in _SIGNS_OF_FILLING):
         for at in places:
             _blank_substitutions(at.value, document)
     return places

@@ -41,6 +41,7 @@ class References:
         self._is_shared = is_shared
         self._is_whole = is_whole
         self._faults = faults
+        self._roots_meant: dict[str, str | None] = {}
         self.made: list[Ref] = []
 
     def inside(self, name: str, item: Space) -> "References":
@@ -131,5 +132,8 @@ class References:
         roots = ["inputs", *(["shared"] if self._is_shared else []), *self._items]
         if name == "item" and self._items:
             return roots[-1]
-        meant = nearest(name, roots)
-        return meant if meant and nearest(name, [*self._node_ids, meant]) == meant else None
+        # One slip is often made in every node, and the search goes through all their ids.
+        if name not in self._roots_meant:
+            meant = nearest(name, roots)
+            self._roots_meant[name] = meant if meant and nearest(name, [*self._node_ids, meant]) == meant else None
+        return self._roots_meant[name]
