@@ -66,6 +66,18 @@ def _overlapping(size: int, *, is_parallel: bool) -> Object:
     return _flow(nodes, [*row(names), *skips])
 
 
+def _retried_forks(size: int) -> Object:
+    """A row of loops, each around two parallel arms."""
+    nodes, edges = [_step("step0", None)], list[Object]()
+    for number in range(0, size - 4, 4):
+        before, head, *arms, join = (f"step{number + step}" for step in range(5))
+        nodes += [_step(head, before), *(_step(arm, head) for arm in arms)]
+        nodes.append({**_step(join, arms[0]), "actions": ["default", "retry"]})
+        edges += [*row([before, head, arms[0], join]), *row([head, arms[1], join])]
+        edges.append({"from": join, "to": head, "action": "retry"})
+    return _flow(nodes, edges)
+
+
 def _nested(size: int) -> Object:
     """Towers of scatters, each as deep as the limit on nesting comfortably allows."""
     towers = []
@@ -92,6 +104,16 @@ def _collisions(size: int) -> Object:
     return {**_flow_chain(size), "store": "shared"}
 
 
+def _one_overwrite(size: int) -> Object:
+    """Every later state reads what the second one replaced."""
+    names = names_of(size)
+    reader = {"Type": "Pass", "Parameters": {"id.$": "$.order"}, "ResultPath": None}
+    states: Object = {name: {**reader, "Next": following} for name, following in pairwise(names)}
+    for position, key in enumerate(("order", "receipt")):
+        states[names[position]] = {"Type": "Pass", "Result": {key: 1}, "Next": names[position + 1]}
+    return {"StartAt": names[0], "States": {**states, names[-1]: {"Type": "Succeed"}}}
+
+
 def plan(size: int) -> Object:
     return {
         "goal": "Pass a text along.",
@@ -113,9 +135,11 @@ SAMPLES = (
     Sample("many branches", "branches.flow.yaml", _branches, _PATH),
     Sample("overlapping branches", "skips.flow.yaml", lambda size: _overlapping(size, is_parallel=False), _PATH),
     Sample("overlapping joins", "joins.flow.yaml", lambda size: _overlapping(size, is_parallel=True), _PATH),
+    Sample("loops around forks", "loops.flow.yaml", _retried_forks, _PATH),
     Sample("a typo in each node", "typos.flow.yaml", lambda size: _flow_chain(size, "txet"), _PATH),
     Sample("an unknown node in each", "unknown.flow.yaml", _unknown_nodes, _PATH),
     Sample("a collision in each node", "collisions.flow.yaml", _collisions, _PATH),
+    Sample("one overwrite, read by all", "gone.asl.json", _one_overwrite, r'"Next": "s', r"\$\.o"),
     Sample("broken YAML", "broken.flow.yaml", _flow_chain, _PATH, is_broken=True),
     Sample("broken JSON", "broken.asl.json", machine, r'\.\$": "\$\.results\.s', is_broken=True),
 )

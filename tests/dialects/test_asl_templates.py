@@ -152,7 +152,8 @@ def test_a_computed_part_that_may_hold_structure_is_no_syntax_error(before):
 
 
 @pytest.mark.parametrize(
-    "value", ["${self:custom.${opt:stage}.delay}", "{{resolve:ssm:delay}}", "{{resolve:ssm:/${Stage}/delay}}"]
+    "value",
+    ["#{Delay}", "${self:custom.${opt:stage}.delay}", "{{resolve:ssm:delay}}", "{{resolve:ssm:/${Stage}/delay}}"],
 )
 def test_a_nested_variable_or_a_dynamic_reference_is_no_syntax_error(value):
     text = in_json('{"StartAt": "A", "States": {"A": {"Type": "Wait", "Seconds": ' + value + ', "End": true}}}')

@@ -36,6 +36,7 @@ class Conditions:
         self._choosers: list[Node] = []  # By variable.
         self._picks: dict[Node, dict[str, Condition]] = {}
         self._of_node: dict[Node, Condition] = {control.graph.start: ALWAYS}
+        self._of_edges: dict[int, Condition] = {0: NEVER}
 
     def of_node(self, node: Node) -> Condition:
         while node not in self._of_node:
@@ -59,12 +60,29 @@ class Conditions:
 
     def on_arrival(self, node: Node) -> Condition:
         """The node's condition, given that the loops which it waits for have made their last round."""
-        control, condition = self._control, self.of_node(node)
-        for edge in control.back_edges:
-            is_inside = edge.source is node or control.precedes(node, edge.source)
-            if control.precedes(edge.target, node) and not is_inside:
+        condition = self.of_node(node)
+        if not self._control.back_edges:
+            return condition
+        edges, awaited = self._control.awaited_loops
+        if settled := self.without(condition, self._going_round(awaited[node], edges)):
+            return settled
+        # It runs only when some loop goes round, so that one cannot be taken to have ended.
+        self._spend(len(edges))
+        for position, edge in enumerate(edges):
+            if awaited[node] >> position & 1:
                 condition = self.without(condition, self.of_edge(edge)) or condition
         return condition
+
+    def _going_round(self, chosen: int, edges: list[Edge]) -> Condition:
+        """When any chosen edge is taken. Most sets are one that was asked for before, with a later edge added."""
+        pending = []
+        while chosen not in self._of_edges:
+            pending.append(chosen)
+            chosen ^= 1 << (chosen.bit_length() - 1)
+        for more in reversed(pending):
+            self._of_edges[more] = self.either(self._of_edges[chosen], self.of_edge(edges[more.bit_length() - 1]))
+            chosen = more
+        return self._of_edges[chosen]
 
     def both(self, one: Condition, other: Condition) -> Condition:
         return self._choose(one, other, NEVER, 0)

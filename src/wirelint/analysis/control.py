@@ -102,6 +102,21 @@ class Control:
         return ancestors
 
     @cached_property
+    def awaited_loops(self) -> tuple[list[Edge], dict[Node, int]]:
+        """The back edges in order; and for each node, as a set of bits, those of the loops that it waits for."""
+        edges = sorted(self.back_edges, key=lambda edge: self.rank[edge.source])
+        heads, begun, unfinished = (dict.fromkeys(self.order, 0) for _ in range(3))
+        for position, edge in enumerate(edges):
+            heads[edge.target] |= 1 << position
+            unfinished[edge.source] |= 1 << position
+        steps = [(edge.source, node) for node in self.order for edge in self.forward_into(node)]
+        for earlier, later in steps:
+            begun[later] |= begun[earlier] | heads[earlier]
+        for earlier, later in reversed(steps):
+            unfinished[earlier] |= unfinished[later]
+        return edges, {node: begun[node] & ~unfinished[node] for node in self.order}
+
+    @cached_property
     def overridden_edges(self) -> list[tuple[Edge, Edge]]:
         """Pairs of edges for one outcome, where the engine follows only one."""
         if self.graph.rules.forks:

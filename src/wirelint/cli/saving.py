@@ -1,7 +1,5 @@
 """Edited text, back to where it came from or as a diff."""
 
-import difflib
-import re
 import sys
 
 from wirelint.cli.inputs import STDIN, Input
@@ -28,8 +26,7 @@ def write(path: str, before: bytes, after: bytes) -> None:
 
 def diff(original: Input, text: str) -> str:
     """One that `patch` takes, line ends included."""
+    from wirelint.cli.diffs import unified_diff
+
     mark = "\ufeff" if original.content.startswith(b"\xef\xbb\xbf") else ""
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + each) for each in (original.report.source.text, text))
-    name = printable(original.report.path)
-    lines = difflib.unified_diff(before, after, name, name)
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    return unified_diff(mark + original.report.source.text, mark + text, printable(original.report.path))

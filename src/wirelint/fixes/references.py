@@ -36,7 +36,9 @@ def unresolved_reference(fault: Fault, site: Site) -> Iterator[Repair]:
     names = list(absence.holder.fields.last(NEAREST)) if isinstance(step, str) else []
     titled = None if position else site.facts.workflow.id_titled(ref.space, str(step))
     if write and absence.cause is Cause.OVERWRITTEN:
-        yield from _spare(write, site)
+        if write not in site.shared_repairs:
+            site.shared_repairs[write] = _spare(write, site)
+        yield from site.shared_repairs[write]
     elif absence.cause is Cause.NOWHERE and (meant := titled or nearest(str(step), names)):
         yield from _with_steps(ref, position, (meant,), site)
     elif shorter := without_stray_step(ref, absence):

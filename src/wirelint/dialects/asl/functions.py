@@ -14,7 +14,7 @@ from wirelint.syntax.strings import aligned
 # `{{` starts a dynamic reference, and `{%` a template's directive.
 _STARTS_OBJECT = re.compile(r"[ \t\r\n]*\{(?![{%])")
 # Also a dynamic reference, and the Serverless Framework's variables, which nest.
-_PLACEHOLDER = re.compile(r"\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\{\{resolve:(?:[^{}]|\{[^{}]*+\})*+\}\}")
+_PLACEHOLDER = re.compile(r"[$#]\{(?:[^{}]|\{[^{}]*+\})*+\}|\{\{resolve:(?:[^{}]|\{[^{}]*+\})*+\}\}")
 _FUNCTION_NAME = re.compile(r"(?:!|Fn::)\w+|\bRef\b")
 # A delimiter is repeated, so a long one could make a huge text of a small file.
 _LONGEST_DELIMITER = 16

@@ -69,13 +69,14 @@ class _Lowering:
 
     def _forgotten_language(self) -> str | None:
         """A machine that is all JSONata and does not say so has one fault, and not one in each state."""
-        if "{%" not in self._document.text or self._document.is_torn(self._root):
+        if self._document.is_torn(self._root):
             return None
         states = [raw for raw in self._root.get("States", {}).values() if raw.get("QueryLanguage") != "JSONata"]
-        keys = {key for raw in states for owner in (raw, *filter(None, raw.get("Choices", ()))) for key in owner}
-        if keys.isdisjoint(self._jsonpath.foreign_keys) or not keys.isdisjoint(
-            ("QueryLanguage", *self._jsonata.foreign_keys)
-        ):
+        rules = [rule for raw in states if "Choices" in raw for rule in raw["Choices"] if rule]
+        keys = set[str]().union(*states, *rules)
+        if keys.isdisjoint(self._jsonpath.foreign_keys) or "{%" not in self._document.text:
+            return None
+        if not keys.isdisjoint(("QueryLanguage", *self._jsonata.foreign_keys)):
             return None
         summary = "this machine is written in JSONata, but its language is JSONPath unless it says otherwise"
         repairs = [Repair("Set `QueryLanguage` to JSONata", [Put(self._root, ("QueryLanguage",), "JSONata")])]
