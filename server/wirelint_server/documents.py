@@ -19,7 +19,6 @@ from wirelint_server.uris import key_of, name_of, path_of
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-_SECONDS_TO_ANSWER = 0.005
 _CHECKS_BETWEEN_CLEARINGS = 1000
 
 
@@ -126,12 +125,11 @@ class Documents:
             document.task = asyncio.create_task(self._settle(document))
 
     async def _settle(self, document: OpenDocument) -> None:
+        """Only one analysis is held at a time. The new one is made faster in the memory of the old."""
         while document.is_stale:
-            document.is_stale = False
-            checked = await self.run(self._check, document, document.text, document.version)
-        # Freeing the old analysis takes a tenth as long as making it, so it waits until the client has its answer.
-        asyncio.get_running_loop().call_later(_SECONDS_TO_ANSWER, [document.snapshot].clear)
-        document.snapshot, document.diagnostics = checked
+            document.is_stale, document.snapshot = False, None
+            checked = self.run(self._check, document, document.text, document.version)
+            document.snapshot, document.diagnostics = await checked
         self._publish(document)
 
     def _check(self, document: OpenDocument, text: str, version: int) -> tuple[Snapshot | None, list[types.Diagnostic]]:

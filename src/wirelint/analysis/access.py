@@ -19,7 +19,7 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
             is_list = Selector.EVERY in path and Selector.UNKNOWN not in path and not conventions.first_match_only
             return Reading(node, ARRAY if is_list else ANY, trail, False, gap_position)
         if isinstance(step, str):
-            found = shape.fields.get(step) or shape.rest
+            found = shape.field(step)
         elif step is Selector.UNKNOWN:
             return Reading(node, ANY, trail, False, gap_position)
         else:

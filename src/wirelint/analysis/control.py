@@ -122,7 +122,7 @@ class Control:
         if self.graph.rules.forks:
             return []
         pairs = []
-        for edges in self.outgoing.values():
+        for edges in [edges for edges in self.outgoing.values() if len(edges) > 1]:
             latest: dict[str, Edge] = {}
             for edge in edges:
                 if edge.label in latest and latest[edge.label].target is not edge.target:

@@ -172,7 +172,8 @@ class Shape:
         self.depth: int = depth
 
     def field(self, name: str) -> Field | None:
-        return self.fields.get(name) or self.rest
+        fields = self.fields  # Its `get`, without the call: this runs for each step of each path.
+        return fields._recent.get(name) or fields._settled.get(name) or self.rest
 
     def element(self) -> Shape:
         return self.item if self.item and self.item.kinds else ANY

@@ -47,6 +47,8 @@ def check(facts: Facts) -> Iterator[Fault]:
             if node.outcomes is not None and edge.label not in node.outcomes:
                 if edge.label != DEFAULT or graph.is_complete:  # Else its label may be what could not be read.
                     yield _impossible(edge, edge.label_at or edge.at, node.outcomes, mild)
+            elif len(control.outgoing[node]) == 1:
+                continue
             elif (first := seen.setdefault((node, edge.target, edge.label), edge.at)) is not edge.at:
                 yield Fault(RULE.name, edge.at, "this edge repeats another", "remove it", mild, ((first, "the first"),))
         for node in control.order if graph.is_complete else ():

@@ -133,6 +133,6 @@ def _without_extensions(text: str) -> tuple[str, list[Problem]]:
 
 def _without_lone_surrogates(text: str) -> str:
     """They are legal JSON, but neither the validator nor a terminal takes them."""
-    if not _SURROGATE_ESCAPE.search(text):
+    if "\\" not in text or not _SURROGATE_ESCAPE.search(text):
         return text
     return _ESCAPE.sub(lambda match: r"\ufffd" if match[1] else match[0], text)

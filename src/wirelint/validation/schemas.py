@@ -30,15 +30,12 @@ def _validator(name: str) -> Any:
 def validate(document: Document, at: At, name: str) -> list[Fault]:
     """Check the value at a place, and set aside its ill-typed parts. What remains has the schema's types."""
     validator = _validator(name)
-    if validator.is_valid(at.value):
+    if not (errors := list(validator.iter_errors(at.value))):
         return []
     from wirelint.validation.explain import explain
 
-    def explained() -> list[Fault]:
-        return explain(document, at, load_schema(name), list(validator.iter_errors(at.value)))
-
-    before, faults = document.keys_set_aside, explained()
+    before, faults = document.keys_set_aside, explain(document, at, load_schema(name), errors)
     # Without a key, another `if` of the schema may hold, and another spelling be read that nothing has checked.
     while before < (before := document.keys_set_aside) and member_of(at.parent, at.key) is not None:
-        explained()
+        explain(document, at, load_schema(name), list(validator.iter_errors(at.value)))
     return faults

@@ -13,7 +13,7 @@ _KIND_KEYS = ("StateMachineType", "Type", "type")
 _ELSEWHERE_KEYS = ("DefinitionUri", "DefinitionS3Location")
 _DEFINITION_KEYS = ("Definition", "DefinitionString", *_ELSEWHERE_KEYS)
 # One search for each is several times as fast as one for all.
-_SIGNS_OF_FILLING = (r"\$\{", "Fn::", r"Ref\b", "!Join")
+_SIGNS_OF_FILLING = (r"\$\{", "Fn::", r"Ref\b")
 
 
 def locate(document: Document) -> list[At]:
