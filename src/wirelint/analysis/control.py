@@ -145,8 +145,6 @@ class Control:
     @cached_property
     def stages(self) -> list[list[Node]]:
         """The nodes that can run, in order, with those of one loop together."""
-        if not self.back_edges:
-            return [[node] for node in self.order]
         return [sorted(stage, key=self.rank.__getitem__) for stage in self.components(self.order)]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from wirelint.analysis import access
@@ -56,11 +56,12 @@ class _GraphRun:
         control = self._control
         self._visit(control.graph.start, initial, is_dead=self._is_dead)
         heads = {edge.target for edge in control.back_edges}
-        for stage in control.stages[1:]:
-            if stage[0] in heads:
-                self._run_loop(stage, heads)
+        stages = {stage[0]: stage for stage in control.stages} if heads else {}
+        for node in islice(stages or control.order, 1, None):
+            if node in heads:
+                self._run_loop(stages[node], heads)
             else:
-                self._visit(stage[0], self._arriving(stage[0]), is_dead=self._is_dead)
+                self._visit(node, self._arriving(node), is_dead=self._is_dead)
         if len(control.order) < len(control.outgoing):
             for node in control.outgoing:
                 if node not in control.rank:

@@ -9,8 +9,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # The first items show how long the others will take, and do the imports that forked workers inherit.
-_SECONDS_ALONE = 0.15
-_SECONDS_THAT_PAY_FOR_A_WORKER = 0.2
+_SECONDS_ALONE = 0.1
+_SECONDS_THAT_PAY_FOR_A_WORKER = 0.1
 # A container may see far more cores than it is allowed to use.
 _MOST_WORKERS = 8
 # Small enough that Ctrl-C, which waits for the running batches, is prompt.

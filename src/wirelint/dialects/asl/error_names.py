@@ -16,13 +16,14 @@ _BUILT_IN = frozenset(
         *("ResultWriterFailed", "ReferencePathConflict", "Http.Socket"),
     )
 )
+_ORDINARY = frozenset(_PREFIX + name for name in _BUILT_IN - {"ALL", "Runtime"})
 
 
 def error_name_faults(handlers: list[Object | None]) -> Iterator[Fault]:
     for handler in handlers:
         names = handler.get("ErrorEquals", []) if handler else []
         for index, name in enumerate(names):
-            if not name or not name.startswith(_PREFIX):
+            if name in _ORDINARY or not name or not name.startswith(_PREFIX):
                 continue
             own = name.removeprefix(_PREFIX)
             if own == "ALL" and (len(names) > 1 or handler is not handlers[-1]):
@@ -31,7 +32,7 @@ def error_name_faults(handlers: list[Object | None]) -> Iterator[Fault]:
             elif own == "Runtime":
                 summary = "`States.Runtime` can be neither retried nor caught"
                 yield Fault("ineffective", At(names, index), summary, "remove it, and guard the failing read instead")
-            elif own not in _BUILT_IN and not own.startswith("Http.StatusCode.") and not is_filled_in(name):
+            elif own != "ALL" and not own.startswith("Http.StatusCode.") and not is_filled_in(name):
                 meant = nearest(own, sorted(_BUILT_IN))
                 advice = did_you_mean(_PREFIX + meant) if meant else "name your own errors without `States.`"
                 summary = f"{quote(name)} is no known error of Step Functions"

@@ -44,6 +44,7 @@ class _Lowering:
         self._at = at
         self._root: Object = at.value
         self._document = context.document
+        self._root_is_torn = self._document.is_torn(self._root)
         self._declared = context.catalog.of_format(DECLARED)
         self._faults: list[Fault] = []
         self._jsonpath = JsonPathMode(self._document, self._faults)
@@ -69,7 +70,7 @@ class _Lowering:
 
     def _forgotten_language(self) -> str | None:
         """A machine that is all JSONata and does not say so has one fault, and not one in each state."""
-        if self._document.is_torn(self._root):
+        if self._root_is_torn:
             return None
         states = [raw for raw in self._root.get("States", {}).values() if raw.get("QueryLanguage") != "JSONata"]
         rules = [rule for raw in states if "Choices" in raw for rule in raw["Choices"] if rule]
@@ -108,12 +109,13 @@ class _Lowering:
         return scope.graph
 
     def _state(self, node: Node, raw: Object, scope: Scope) -> None:
-        if not node.type or self._document.is_torn(raw):
+        is_torn = self._document.is_torn(raw)
+        if not node.type or is_torn:
             scope.graph.is_complete = False
         if not node.type:
             node.operations += forgetting(node.at)
             return
-        state = State(node, raw, scope, self._language(raw))
+        state = State(node, raw, scope, self._language(raw, is_torn=is_torn))
         if node.type == "Task":
             simple_states.lower_task(state, self._declared_shape(node.id))
         elif node.type == "Parallel":
@@ -124,7 +126,7 @@ class _Lowering:
         else:
             _SIMPLE_STATES[node.type](state)
 
-    def _language(self, raw: Object) -> Language:
+    def _language(self, raw: Object, *, is_torn: bool) -> Language:
         """A nested state inherits the machine's language, not that of its Map or Parallel."""
         own, inherited = raw.get("QueryLanguage"), self._inherited
         if own == "JSONPath" and inherited == "JSONata":
@@ -132,7 +134,7 @@ class _Lowering:
             advice = "write the state in JSONata, or set the language on each state instead of on the machine"
             self._faults.append(Fault("schema-violation", At(raw, "QueryLanguage"), summary, advice))
         name = own or inherited
-        if not name and (self._document.is_torn(raw) or self._document.is_torn(self._root)):
+        if not name and (is_torn or self._root_is_torn):
             name = "JSONata" if "'{%" in repr(raw).replace('"', "'") or "Output" in raw or "Arguments" in raw else None
         return self._jsonata if name == "JSONata" else self._jsonpath
 
