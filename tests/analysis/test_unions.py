@@ -16,10 +16,13 @@ def random_shape(chance, depth):
     return Shape(Kind.OBJECT, Fields(fields), chance.choice([None, UNKNOWN_FIELD, Field(ANY, gap=Gap())]))
 
 
+class LongWay(Joiner):
+    _join_two = Joiner._join
+
+
 @pytest.mark.parametrize("gap", [None, Gap()])
-def test_the_short_way_to_join_with_unknown_data_gives_what_the_long_way_does(gap):
-    chance, like_any = random.Random(0), Shape(Kind.ANY, rest=UNKNOWN_FIELD)
-    for _ in range(300):
-        shape = random_shape(chance, 3)
-        short, long = (Joiner().shapes([(shape, gap), (unknown, gap)], 5) for unknown in (ANY, like_any))
-        assert same_field(Field(short), Field(long), set())
+def test_the_short_ways_to_join_two_shapes_give_what_the_long_way_does(gap):
+    chance = random.Random(0)
+    for _ in range(1000):
+        options = [(random_shape(chance, 3), gap) for _ in range(2)]
+        assert same_field(Field(Joiner().shapes(options, 5)), Field(LongWay().shapes(options, 5)), set())

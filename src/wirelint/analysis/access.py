@@ -6,6 +6,8 @@ from wirelint.model.shapes import ANY, ARRAY, EMPTY_OBJECT, UNKNOWN_FIELD, Field
 from wirelint.model.unions import union
 from wirelint.model.workflow import Conventions, Node
 
+_EVERY = Selector.EVERY  # Looking up a member of an enum is slow, for a thing done at each read.
+
 
 def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Reading:
     """What fails to resolve is unknown, so that one cause gives one finding."""
@@ -16,7 +18,7 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
         shape = field.shape
         if shape is ANY or shape.lossy:
             # Whatever the data, a wildcard gives a list of matches, unless a function follows it.
-            is_list = Selector.EVERY in path and Selector.UNKNOWN not in path and not conventions.first_match_only
+            is_list = _EVERY in path and Selector.UNKNOWN not in path and not conventions.first_match_only
             return Reading(node, ARRAY if is_list else ANY, trail, False, gap_position)
         if isinstance(step, str):
             found = shape.field(step)
@@ -24,7 +26,7 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
             return Reading(node, ANY, trail, False, gap_position)
         else:
             found = _select(shape, step, conventions)
-            matches_many = matches_many or step is Selector.EVERY
+            matches_many = matches_many or step is _EVERY
         if fallback and (found is None or found.is_doubted):
             found = fallback(shape, step) or found
         if found is None:
@@ -38,7 +40,7 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
 
 
 def _select(shape: Shape, step: Step, conventions: Conventions) -> Field | None:
-    if step is Selector.EVERY and shape.kinds & Kind.OBJECT and conventions.wildcard_enters_objects:
+    if step is _EVERY and shape.kinds & Kind.OBJECT and conventions.wildcard_enters_objects:
         if shape.rest or shape.kinds & Kind.ARRAY:
             return UNKNOWN_FIELD
         members = shape.fields.as_dict().values()

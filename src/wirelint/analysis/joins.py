@@ -16,11 +16,10 @@ Arrival = tuple[Edge, Store]
 def join_alternatives(arrivals: Sequence[Arrival], room: int = MAX_SHAPE_DEPTH + 1) -> Store:
     """Exactly one of the edges was taken."""
     joined = first = arrivals[0][1]
-    options = [(store, Gap((edge,))) for edge, store in arrivals]
     for space, root in first.items():
-        for store, _ in options:
-            if store.get(space, UNKNOWN_FIELD) is not root:
-                roots = [(each.get(space, UNKNOWN_FIELD), gap) for each, gap in options]
+        for _, store in arrivals:
+            if store is not first and store.get(space, UNKNOWN_FIELD) is not root:
+                roots = [(each.get(space, UNKNOWN_FIELD), Gap((edge,))) for edge, each in arrivals]
                 joined = {**joined, space: Joiner().fields(roots, room)}
                 break
     return joined

@@ -101,15 +101,26 @@ class Joiner:
             return ANY
         key = room, tuple(distinct)
         if key not in self._done:
-            if len(distinct) == 2 and ANY in distinct:
-                del distinct[ANY]
-                self._done[key] = self._or_unknown(*distinct.popitem()[1], room - 1)
-            else:
-                self._done[key] = self._join(list(distinct.values()), room - 1)
+            join = self._join_two if len(distinct) == 2 else self._join
+            self._done[key] = join(list(distinct.values()), room - 1)
         return self._done[key]
 
+    def _join_two(self, options: list[ShapeOption], room: int) -> Shape:
+        """Short ways for what most joins are: with unknown data, or of one object before and after some writes."""
+        (one, one_gap), (other, other_gap) = options
+        if one is ANY or other is ANY:
+            return self._or_unknown(*options[one is ANY], room)
+        if not one.kinds == other.kinds == Kind.OBJECT or one.rest is not other.rest:
+            return self._join(options, room)
+        changes = {
+            name: self.fields([(one.field(name), one_gap), (other.field(name), other_gap)], room)
+            for name in one.fields.differing(other.fields)
+        }
+        fields = one.fields.updated(changes) if changes else one.fields
+        return Shape(Kind.OBJECT, fields, one.rest, lossy=one.lossy or other.lossy, depth=max(one.depth, other.depth))
+
     def _or_unknown(self, known: Shape, gap: Gap | None, room: int) -> Shape:
-        """The commonest join by far. It keeps the names of the members, who wrote them, and where they are absent."""
+        """It keeps the names of the members, who wrote them, and where they are absent."""
         members = {
             name: UNKNOWN_FIELD if _is_plain(field) else self.fields([(field, gap), _UNKNOWN], room)
             for name, field in known.fields.as_dict().items()
