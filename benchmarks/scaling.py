@@ -89,7 +89,7 @@ def _server_costs(sample: Sample, path: Path, text: str) -> Costs:
             params = {
                 "textDocument": server.document,
                 "position": at,
-                "newName": "renamed",
+                "newName": "step_renamed",
                 "range": {"start": at, "end": at},
                 "context": {"diagnostics": [], "triggerKind": 1},
             }

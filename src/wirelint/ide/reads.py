@@ -17,9 +17,8 @@ def reads_by_place(facts: Facts) -> dict[PlaceKey, list[Ref]]:
     reads: dict[PlaceKey, list[Ref]] = {}
     for ref in facts.readings:
         if not ref.implicit and (ref.spans or ref.space.name or (len(ref.path) == 1 and ref.at.text == ref.path[0])):
-            places = {ref.step_at(position).identity for position in range(len(ref.path))} or {ref.at.identity}
-            for place in places:
-                reads.setdefault(place, []).append(ref)
+            for place in ref.strings():
+                reads.setdefault(place.identity, []).append(ref)
     return reads
 
 

@@ -11,8 +11,7 @@ from wirelint.analysis.usage import writes_inside
 from wirelint.ide.places import touches, trail_to, workflows_at
 from wirelint.model.expressions import Ref
 from wirelint.model.operations import Write
-from wirelint.model.paths import Location, Path, Space
-from wirelint.model.shapes import Shape
+from wirelint.model.paths import Location, Path, Space, Step
 from wirelint.model.workflow import Graph, LentName, Node
 from wirelint.report import Checked, Report
 from wirelint.syntax.document import At, PlaceKey
@@ -68,7 +67,9 @@ class Symbols:
                 self._written.add(Location(*write.copy))
         # In a space that is replaced whole, one path means other things at other times.
         self._replaced = {write.space for write in facts.writings if not write.path}
-        self._lent: dict[Shape, dict[str, Symbol]] = {}
+        # By the id of a layer of fields, since a long workflow's shapes share theirs.
+        self._lent: dict[int, dict[Step, At]] = {}
+        self._searched: dict[Symbol, list[Occurrence]] = {}
 
     @property
     def checked(self) -> Checked:
@@ -77,8 +78,10 @@ class Symbols:
         return checked
 
     def of(self, symbol: Symbol) -> list[Occurrence]:
-        found = self._by_symbol.get(symbol, [])
-        return [*found, *(Occurrence(symbol, at, symbol.sort is Sort.KEY) for at in self._other_mentions(symbol))]
+        if symbol not in self._searched:
+            others = self._other_mentions(symbol)
+            self._searched[symbol] = [Occurrence(symbol, at, symbol.sort is Sort.KEY) for at in others]
+        return [*self._by_symbol.get(symbol, []), *self._searched[symbol]]
 
     def at(self, offset: int) -> Occurrence | None:
         document = self.checked.document
@@ -235,11 +238,11 @@ class Symbols:
     def _lenders(self, path: Path, reading: Reading) -> Iterator[tuple[int, Symbol]]:
         """The steps that lead to a field which the engine names after a node or a key."""
         for position in range(1, min(len(path), len(reading.trail))):
-            holder = reading.trail[position].shape
-            if holder not in self._lent:
-                names = (name for name in holder.fields.as_dict() if isinstance(name, LentName))
-                self._lent[holder] = {name: lender for name in names if (lender := self._defined.get(name.at.identity))}
-            if symbol := self._lent[holder].get(str(path[position])):
+            step, (shared, own) = path[position], reading.trail[position].shape.fields.layers()
+            layer = own if step in own else shared
+            if id(layer) not in self._lent:
+                self._lent[id(layer)] = {name: name.at for name in layer if type(name) is LentName}
+            if (at := self._lent[id(layer)].get(step)) and (symbol := self._defined.get(at.identity)):
                 yield position, symbol
 
     @cached_property

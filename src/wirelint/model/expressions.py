@@ -64,6 +64,10 @@ class Ref:
         """The place of one step. Spans count from the start of `at`."""
         return self.at.within(*self.spans[position]) if position < len(self.spans) else self.at
 
+    def strings(self) -> Sequence[At]:
+        """The places of the strings that hold its steps."""
+        return (self.at,)
+
 
 class ListedRef(Ref):
     """A read whose names are the items of a list, and not parts of one string."""
@@ -77,6 +81,9 @@ class ListedRef(Ref):
 
     def step_at(self, position: int) -> At:
         return self._names[position].within(*self.spans[position]) if position < len(self.spans) else self.at
+
+    def strings(self) -> Sequence[At]:
+        return self._names or (self.at,)
 
 
 def lookup(space: Space, path: Path, at: At, need: Need = TOLERATED, *, implicit: bool = False) -> Ref:
