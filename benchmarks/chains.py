@@ -8,7 +8,12 @@ from benchmarks.machines import Object
 # Each node's name, and the name that it reads from; empty for the first.
 Reads = list[tuple[str, str]]
 
-CATALOG = {"nodes": {"llm": {"inputs": {"prompt": "string"}, "outputs": {"text": "string"}}}}
+CATALOG = {
+    "nodes": {
+        "llm": {"inputs": {"prompt": "string"}, "outputs": {"text": "string"}},
+        "relay": {"inputs": {"text": "string"}, "outputs": {"text": "string"}},
+    }
+}
 _TEXT = {"type": "string"}
 
 

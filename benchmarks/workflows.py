@@ -117,7 +117,7 @@ def _one_overwrite(size: int) -> Object:
 def plan(size: int) -> Object:
     return {
         "goal": "Pass a text along.",
-        "nodes": [{"type": "llm", "inputs": {"prompt": "hello"}}] + [{"type": "llm"}] * (size - 1),
+        "nodes": [{"type": "relay", "inputs": {"text": "hello"}}] + [{"type": "relay"}] * (size - 1),
     }
 
 

@@ -1,6 +1,7 @@
 """The open documents, each with diagnostics that follow its newest text."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -133,6 +134,7 @@ class Documents:
         self._publish(document)
 
     def _check(self, document: OpenDocument, text: str, version: int) -> tuple[Snapshot | None, list[types.Diagnostic]]:
+        gc.collect(0)  # Now it is cheap: the last analysis has just been let go.
         self._checks += 1
         if self._checks % _CHECKS_BETWEEN_CLEARINGS == 0:
             caching.forget()

@@ -7,7 +7,7 @@ import sys
 
 
 def main() -> None:
-    gc.disable()  # Importing makes many objects and no garbage.
+    gc.disable()  # Collecting during an import or a check is only a cost, so the server chooses the moments.
     from wirelint import __version__
 
     parser = argparse.ArgumentParser(prog="wirelint-lsp", description="wirelint's language server.")
@@ -25,6 +25,4 @@ def main() -> None:
 
     server = create_server()
     gc.freeze()
-    gc.set_threshold(400_000, 2, 2)  # A check leaves no cycles, so collecting during one is only a cost.
-    gc.enable()
     server.start_io(sys.stdin.buffer, protocol_output)

@@ -44,7 +44,7 @@ class WirelintServer(LanguageServer):
         self.documents.notice_setup_changes()
 
     def collect_garbage(self) -> None:
-        """The collector's own threshold is too high for the little that broken text leaves behind."""
+        """For what outlived the collection before each check."""
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_COLLECTIONS, self.collect_garbage)
         gc.collect()
 
