@@ -33,6 +33,7 @@ class Control:
         self.order = order
         self.rank = {node: rank for rank, node in enumerate(order)}
         self.back_edges = [edge for edge in self.graph.edges if self.closes_loop(edge)]
+        self._forward_into: dict[Node, list[Edge]] = {}
 
     def _has_side_entrance(self) -> bool:
         """Whether a loop can be entered past its head, as when one of two parallel arms is tried again."""
@@ -79,8 +80,11 @@ class Control:
         return edge.source in self.rank and self.rank[edge.target] <= self.rank[edge.source]
 
     def forward_into(self, node: Node) -> list[Edge]:
-        rank = self.rank[node]
-        return [edge for edge in self.incoming[node] if self.rank.get(edge.source, rank) < rank]
+        """The list is shared, and must not be changed."""
+        if node not in self._forward_into:
+            rank, edges = self.rank[node], self.incoming[node]
+            self._forward_into[node] = [edge for edge in edges if self.rank.get(edge.source, rank) < rank]
+        return self._forward_into[node]
 
     def outcomes(self, node: Node) -> list[str]:
         """One of these happens when the node ends."""
