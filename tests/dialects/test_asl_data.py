@@ -325,3 +325,10 @@ def test_a_slip_is_named_even_where_one_route_brings_unknown_data():
 def test_next_on_a_choice_is_one_finding():
     machine = chain(A={"Type": "Choice", "Choices": [flip("B")], "Next": "C"}, B=step(End=True), C=step())
     assert message(machine) == "a Choice has no `Next`; name the state that follows in `Default`"
+
+
+@pytest.mark.parametrize("kind", [{}, {"Type": "Pass"}, {"Type": "Choise"}, {"Type": "Choice"}])
+@pytest.mark.parametrize("choices", [None, 5, [1], [[{}]]])
+def test_ill_typed_choices_are_a_fault_of_the_schema_in_any_state(kind, choices):
+    machine = {"StartAt": "A", "States": {"A": {**kind, "Choices": choices, "End": True}}}
+    assert {finding.rule for finding in findings(machine)} == {"schema-violation"}

@@ -73,7 +73,8 @@ class _Lowering:
         if self._root_is_torn:
             return None
         states = [raw for raw in self._root.get("States", {}).values() if raw.get("QueryLanguage") != "JSONata"]
-        rules = [rule for raw in states if "Choices" in raw for rule in raw["Choices"] if rule]
+        # Only in a Choice has the schema checked them.
+        rules = [rule for raw in states if raw.get("Type") == "Choice" for rule in raw.get("Choices", ()) if rule]
         keys = set[str]().union(*states, *rules)
         if keys.isdisjoint(self._jsonpath.foreign_keys) or "{%" not in self._document.text:
             return None
