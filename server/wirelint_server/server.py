@@ -27,6 +27,7 @@ _SECONDS_BETWEEN_COLLECTIONS = 30.0
 _WATCHED = "**/*.{json,jsonc,yaml,yml,toml}"
 _DELETIONS = types.FileOperationRegistrationOptions([types.FileOperationFilter(types.FileOperationPattern("**"))])
 _SYNC_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+_CROSSINGS = ("Cancel notification for unknown", "Server shutting down")
 
 
 class WirelintServer(LanguageServer):
@@ -97,9 +98,9 @@ class WirelintServer(LanguageServer):
 
 
 def _is_trouble(record: logging.LogRecord) -> bool:
-    """pygls also logs a refusal, and a cancellation that crossed its reply. Editors show each line as an error."""
+    """pygls also logs refusals, and messages that crossed a reply or the shutdown. Editors show each as an error."""
     is_refusal = record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
-    return not is_refusal and not str(record.msg).startswith("Cancel notification for unknown")
+    return not is_refusal and not str(record.msg).startswith(_CROSSINGS)
 
 
 def create_server() -> WirelintServer:

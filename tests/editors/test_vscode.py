@@ -51,6 +51,18 @@ def marking_server(folder):
     return folder / "wirelint-lsp", folder / "wirelint-lsp.ran"
 
 
+def with_extension(extensions, folder, identifier, script, **manifest):
+    """A copy of `extensions` that also holds one made of `script`."""
+    publisher, name = identifier.split(".")
+    manifest |= {"publisher": publisher, "name": name, "version": "1.0.0", "engines": {"vscode": "^1.93.0"}}
+    with zipfile.ZipFile(folder / "other.vsix", "w") as package:
+        package.writestr("extension/package.json", json.dumps({**manifest, "main": "main.js", "activationEvents": []}))
+        package.writestr("extension/main.js", script)
+    both = shutil.copytree(extensions, folder / "extensions")
+    install(folder / "other.vsix", folder, both)
+    return both
+
+
 def test_a_quick_fix_clears_its_squiggle(launch, project):
     code, before = launch(), (project / BRIEFING).read_text()
     code.open(BRIEFING)
@@ -165,6 +177,33 @@ def test_it_restarts_and_shows_its_log(launch):
     assert "[error]" not in code.log()
 
 
+def test_a_restart_fails_no_request_that_arrives_with_it(launch, extensions, tmp_path):
+    """While the extension host is kept busy, the editor's hover request and its restart command queue up together."""
+    script = """const {commands, window, Position} = require("vscode");
+    exports.activate = () => commands.registerCommand("test.race", async () => {
+        for (let round = 0; round < 3; round++) {
+            const {uri} = window.activeTextEditor.document;
+            const both = [
+                commands.executeCommand("_executeHoverProvider", uri, {lineNumber: 1, column: 1}),
+                commands.executeCommand("runCommands", {commands: ["wirelint.restart"]}),
+            ];
+            await new Promise((resolve) => setTimeout(resolve));
+            for (const end = Date.now() + 500; Date.now() < end; );
+            await Promise.all(both);
+        }
+        await Promise.all([1, 2].map(() => commands.executeCommand("wirelint.restart")));
+        window.setStatusBarMessage("Raced");
+    })"""
+    contributes = {"commands": [{"command": "test.race", "title": "Race the restart"}]}
+    code = launch(extensions=with_extension(extensions, tmp_path, "test.race", script, contributes=contributes))
+    code.open_workflow(BRIEFING)
+    code.run("Race the restart")
+    expect(code.status).to_contain_text("Raced")
+    expect(code.squiggles).to_have_count(4)
+    until(lambda: code.log().count("Starting /") == 6, code.log)
+    assert "[error]" not in code.log(), code.log()
+
+
 def test_without_a_server_it_says_how_to_install_one_and_takes_a_path(launch):
     code = launch(path=[])
     code.open(DIGEST)
@@ -177,18 +216,12 @@ def test_without_a_server_it_says_how_to_install_one_and_takes_a_path(launch):
 def test_it_finds_the_server_in_the_selected_python_environment(launch, extensions, tmp_path):
     """Microsoft's Python extension is not ours to install, so one with its id gives the answers."""
     program, mark = marking_server(tmp_path / "environment/bin")
-    manifest = {"publisher": "ms-python", "name": "python", "version": "1.0.0", "engines": {"vscode": "^1.93.0"}}
     script = """exports.activate = () => ({environments: {
         onDidChangeActiveEnvironmentPath: () => ({dispose() {}}),
         getActiveEnvironmentPath: () => ({path: INTERPRETER}),
         resolveEnvironment: async ({path}) => ({executable: {uri: {fsPath: path}}}),
     }})""".replace("INTERPRETER", json.dumps(str(program.with_name("python"))))
-    with zipfile.ZipFile(tmp_path / "python.vsix", "w") as package:
-        package.writestr("extension/package.json", json.dumps({**manifest, "main": "main.js", "activationEvents": []}))
-        package.writestr("extension/main.js", script)
-    both = shutil.copytree(extensions, tmp_path / "extensions")
-    install(tmp_path / "python.vsix", tmp_path, both)
-    launch(path=[], extensions=both).open_workflow(DIGEST)
+    launch(path=[], extensions=with_extension(extensions, tmp_path, "ms-python.python", script)).open_workflow(DIGEST)
     assert mark.exists()
 
 

@@ -1,5 +1,6 @@
 /** The server's process: starting it, and starting it again when what it was given changes. */
 
+import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import type { Dialects } from "./dialects";
@@ -47,6 +48,9 @@ export class Server {
 
   stop(): Promise<void> {
     return (this.turn = this.turn.then(async () => {
+      // The client lets a request in, then looks for its connection some microtasks later. A stop between
+      // the two fails the request with a notification, so this waits until no microtask is left.
+      await setImmediate();
       vscode.Disposable.from(...this.watchers.splice(0)).dispose();
       if (this.client?.needsStop()) {
         await this.client.dispose().catch((error) => this.log.warn(messageOf(error)));
