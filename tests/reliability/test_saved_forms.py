@@ -8,6 +8,7 @@ import yaml
 from support import EXAMPLES, underlined
 from wirelint import check
 from wirelint.cli.main import main
+from wirelint.syntax.read import read
 
 # A name in each example, and a slip in it.
 TYPOS = {
@@ -72,3 +73,39 @@ def test_what_pasting_leaves_is_named(name, text, cause, marked):
     first = next(each for each in check(text, path=name) if each.rule == "syntax-error")
     assert cause in first.message
     assert underlined(text, first) == marked
+
+
+MACHINE = {
+    "json": '{"StartAt": "A", "States": {\n"A": {"Type": "Succeed"}\n}}',
+    "yaml": "StartAt: A\nStates:\n  A: {Type: Succeed}",
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("chat", ["{}", "Here it is:\n\n{}\nEnjoy", "Sure\n{}\n\nRun it so:\n```sh\nrun it\n```\n"])
+@pytest.mark.parametrize("language", MACHINE)
+def test_a_whole_reply_from_a_chat_is_one_finding(language, chat, newline):
+    text = chat.format(f"```{language}\n{MACHINE[language]}\n```").replace("\n", newline)
+    assert [underlined(text, each) for each in check(text, path=f"a.asl.{language}")] == [f"```{language}"]
+
+
+def test_a_slip_between_the_fences_is_still_reported():
+    text = '```json\n{"StartAt": "A" "States": {"A": {"Type": "Succeed"}}}\n```\n'
+    assert [each.start.line for each in check(text, path="a.asl.json")] == [1, 2]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("base", ["", "||||||| base\n{0}\n"])
+@pytest.mark.parametrize("language", MACHINE)
+def test_a_merge_conflict_is_one_finding(language, base, newline):
+    state = next(line for line in MACHINE[language].split("\n") if "Succeed" in line)
+    conflict = f"<<<<<<< HEAD\n{{0}}\n{base}=======\n{{1}}\n>>>>>>> other".format(
+        state, state.replace("Succeed", "Fail")
+    )
+    text = MACHINE[language].replace(state, conflict).replace("\n", newline)
+    assert [underlined(text, each) for each in check(text, path=f"a.asl.{language}")] == ["<<<<<<<"]
+
+
+def test_a_fence_inside_a_broken_prompt_hides_nothing_around_it():
+    text = "nodes:\n  - id: a\n    params:\n      prompt: |\n        Say\n```json\n{}\n```\n"
+    assert read(text, "yaml").documents[0].root["nodes"][0]["id"] == "a"

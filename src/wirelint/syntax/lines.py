@@ -3,6 +3,7 @@
 import re
 import sys
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import accumulate
 
 # Only LF, CRLF and CR end a line, in editors and in YAML 1.2. `str.splitlines` knows seven more.
@@ -74,3 +75,13 @@ def indentation(text: str, offset: int) -> str:
 
 def indent_at(text: str, offset: int) -> int:
     return len(indentation(text, offset))
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Spaces in place of the spans, which are in order. Every line and offset is kept."""
+    parts: list[str] = []
+    done = 0
+    for start, end in spans:
+        parts += text[done:start], re.sub(r"[^\r\n]", " ", text[start:end])
+        done = end
+    return "".join(parts) + text[done:]

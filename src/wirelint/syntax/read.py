@@ -7,7 +7,7 @@ from typing import Literal
 from wirelint.syntax.document import Problem, Source
 from wirelint.syntax.json_reader import read_json
 from wirelint.syntax.limits import MAX_BYTES, TOO_LARGE, LimitExceededError
-from wirelint.syntax.pasting import with_its_cause
+from wirelint.syntax.pasting import with_its_cause, without_wrappings
 
 Language = Literal["json", "jsonc", "yaml"]
 LANGUAGES: dict[str, Language] = {"json": "json", "jsonc": "jsonc", "yaml": "yaml", "yml": "yaml"}
@@ -37,14 +37,26 @@ def read(content: str | bytes, language: Language | None = None) -> Source:
         summary = "this is not a text file: it holds NUL bytes"
         return Source("", [], [Problem("syntax-error", (0, 0), summary, "save it as UTF-8 text")])
     try:
-        source = _parse(text, language or ("json" if _LOOKS_LIKE_JSON.match(text) else "yaml"))
+        source = _parse(text, language)
+        if any(problem.rule == "syntax-error" for problem in source.problems):
+            source = _unwrapped(source, language)
     except LimitExceededError as error:
         return _refused(str(error))
     return source._replace(problems=[with_its_cause(problem, text) for problem in source.problems])
 
 
-def _parse(text: str, language: Language) -> Source:
-    if language == "yaml":
+def _unwrapped(source: Source, language: Language | None) -> Source:
+    bare_text, problems = without_wrappings(source.text)
+    if not problems:
+        return source
+    bare = _parse(bare_text, language)
+    for document in bare.documents:
+        document.text = source.text
+    return Source(source.text, bare.documents, problems + bare.problems)
+
+
+def _parse(text: str, language: Language | None) -> Source:
+    if language == "yaml" or not (language or _LOOKS_LIKE_JSON.match(text)):
         from wirelint.syntax.yaml_reader import read_yaml
 
         return read_yaml(text)

@@ -13,7 +13,7 @@ from yaml import CollectionEndEvent, CollectionStartEvent, MarkedYAMLError, Scal
 from yaml._yaml import CParser
 
 from wirelint.syntax.document import Problem
-from wirelint.syntax.lines import indent_at, line_end, line_start, skip
+from wirelint.syntax.lines import blanked, indent_at, line_end, line_start, skip
 
 _MAX_PATCHES = 10
 # Each trial parses the whole text, so a large file gets fewer.
@@ -22,7 +22,6 @@ _CHARACTER_BUDGET = 40_000_000
 _LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
 _KEY = re.compile(r"""(?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s"'\[{#][^:\r\n]*):[ \t]+(?=\S)""")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-_VISIBLE = re.compile(r"[^\r\n]")
 _TAB_INDENT = re.compile(r" *\t[ \t]*")
 _QUOTE_IT = "close it, and put any value inside it that holds a bracket, a brace or a comma in quotes"
 # libyaml's words for a problem, and ours.
@@ -110,9 +109,9 @@ def _candidates(text: str, error: Any) -> Iterator[tuple[str, int, bool]]:
                 yield _marked(text, content, end, mark), content, True
     for line in lines:
         end = line_end(text, line)
-        yield _blanked(text, line, end), line, False
+        yield blanked(text, [(line, end)]), line, False
         if (block_end := _end_of_block(text, line)) > end:
-            yield _blanked(text, line, block_end), line, False
+            yield blanked(text, [(line, block_end)]), line, False
 
 
 def _suspects(text: str, error: Any) -> Iterator[int]:
@@ -153,10 +152,6 @@ def _end_of_block(text: str, line: int) -> int:
 
 def _marked(text: str, start: int, end: int, mark: str) -> str:
     return text[:start] + mark.ljust(end - start) + text[end:]
-
-
-def _blanked(text: str, start: int, end: int) -> str:
-    return text[:start] + _VISIBLE.sub(" ", text[start:end]) + text[end:]
 
 
 def _explain(text: str, error: Any, hole: int) -> Problem:
