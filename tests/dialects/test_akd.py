@@ -154,3 +154,9 @@ def test_a_path_among_the_literals_is_plain_text():
 
     assert check(second("$.a.outputs.report")) == ['warning ineffective: "$.a.outputs.report"']
     assert check(second("$.50 a piece")) == check(second("$.store.book")) == []
+
+
+def test_an_entry_of_type_and_value_is_enriched_where_no_object_is_taken():
+    assert check(chain(WIRED, [{"topic": {"type": "string", "value": "ice"}}])) == []
+    assert check(chain(WIRED, [{"topic": {"type": "string"}}])) == ['missing-input: "a"']
+    assert check(chain(WIRED, [{"topic": {"type": "place", "value": "ice"}}])) == ['warning type-mismatch: "topic"']

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wirelint.catalog.akd import registry_field
 from wirelint.dialects.common.values import Entries, items_of, lower_value
 from wirelint.model.findings import Fault
-from wirelint.model.shapes import Field, Shape
+from wirelint.model.shapes import KIND_OF_TYPE, Field, Kind, Shape
 from wirelint.syntax.document import At, Document, Object
 from wirelint.wording import quote
 
@@ -26,7 +26,7 @@ def read_literals(
                 Fault("duplicate-key", name_at, f"input {quote(name)} is given twice", "remove one", None, related)
             )
         named[name] = name_at
-        if _is_enriched(entry := value_at.value):
+        if _is_enriched(entry := value_at.value, inputs.fields.get(name) if inputs else None):
             if not document.is_torn(entry):
                 declared[name] = registry_field(entry, are_taken=True)
                 if entry.get("value") is None:
@@ -48,11 +48,10 @@ def _entries(raw: Object, inputs: Shape | None) -> Iterator[tuple[str, At, At]]:
             yield from ((name, At(entry, name, True), At(entry, name)) for name in entry)
 
 
-def _is_enriched(value: object) -> bool:
-    """Only its keys tell such an entry from an object that is the value."""
-    return (
-        isinstance(value, dict)
-        and _ENRICHED_KEYS.issuperset(value)
-        and isinstance(value.get("type"), str)
-        and ("required" in value or "description" in value)
-    )
+def _is_enriched(value: object, taker: Field | None) -> bool:
+    """Only its keys tell such an entry from an object that is the value, or else that its input takes no object."""
+    if not (isinstance(value, dict) and _ENRICHED_KEYS.issuperset(value) and isinstance(value.get("type"), str)):
+        return False
+    names_a_type = value["type"] in (*KIND_OF_TYPE, "enum")
+    takes_no_object = taker is not None and not taker.shape.kinds & Kind.OBJECT
+    return "required" in value or "description" in value or (names_a_type and takes_no_object)
