@@ -240,3 +240,12 @@ def test_a_computed_resource_has_a_known_result_where_its_integration_is_written
 def test_a_definition_in_a_string_is_held_to_the_kind_of_its_machine(kind, expected):
     definition = json.dumps(chain(Run=task("arn:aws:states:::batch:submitJob.sync")))
     assert len(findings(stack(StateMachineType=kind, DefinitionString=definition))) == expected
+
+
+def test_computed_keys_are_duplicates_only_if_they_are_computed_alike():
+    def with_keys(first, second):
+        end = '": 2}, "End": true}}}'
+        return joined('{"StartAt": "A", "States": {"A": {"Type": "Pass", "Result": {"', first, '": 1, "', second, end)
+
+    assert marks(with_keys({"Ref": "Name"}, {"Fn::ImportValue": "Name"})) == []
+    assert [each.partition(":")[0] for each in marks(with_keys({"Ref": "Name"}, {"Ref": "Name"}))] == ["duplicate-key"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, At, Document, Source, Span
+from wirelint.syntax.document import OPAQUE, UNQUOTED_PLACEHOLDER, At, Document, Problem, Source, Span
 from wirelint.syntax.embedded import Embedding, Piece, placed
 from wirelint.syntax.json_reader import BLANKS
 from wirelint.syntax.lines import skip
@@ -38,7 +38,16 @@ def json_at(document: Document, at: At) -> Source | None:
         return None
     for inner in source.documents:
         inner.held_at = at
-    return placed(source, embedding)
+    sure = [each for each in source.problems if not _may_differ(each, embedding)]
+    return placed(source._replace(problems=sure), embedding)
+
+
+def _may_differ(problem: Problem, embedding: Embedding) -> bool:
+    """Whether two keys that look alike are computed in different ways, and so only share a placeholder."""
+    if not problem.first_seen or "${" not in embedding.text[slice(*problem.span)]:
+        return False
+    first, second = (embedding.outer.text[slice(*embedding.span(*each))] for each in (problem.first_seen, problem.span))
+    return first != second
 
 
 def _is_at_placeholder(slip: Span, text: str) -> bool:
