@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fixing import fixed
+from fixing import fixed, fixes
 from support import findings, marks, message, report_of
 from wirelint.fixes.mapping import map_node
 from wirelint.syntax.changes import EditRefusedError
@@ -397,3 +397,45 @@ def test_a_broken_chain_is_mended_with_one_edge():
     nodes = [{"id": "a", "outputs": ["x"]}, {"id": "b", "inputs": ["x"]}]
     mended = json.loads(fixed({"nodes": nodes, "edges": routes("START a", "b END")}, unsafe=True))
     assert mended["edges"] == routes("START a", "b END", "a b")
+
+
+def whole(required=(), **members):
+    properties = {name: {"type": kind} for name, kind in members.items()}
+    return {"type": "object", "description": "All of them.", "properties": properties, "required": list(required)}
+
+
+def described_whole(path, **more):
+    nodes = [
+        {
+            "id": "a",
+            "inputs": whole(["topic"], topic="string", limit="integer"),
+            "outputs": whole(type="string") | more,
+        },
+        {"id": "b", "inputs": {"text": "string"}, "outputs": {}, "io_map": {"text": path}},
+    ]
+    return {"inputs": whole(topic="string") | more, "nodes": nodes}
+
+
+def test_one_json_schema_may_declare_all_the_fields():
+    assert marks(described_whole("$.a.outputs.type")) == []
+    assert marks(described_whole("$.a.outputs.properties")) == ["unresolved-reference: properties"]
+    assert marks(described_whole("$.inputs.other")) == ["unresolved-reference: other"]
+    assert marks(described_whole("$.a.outputs.type") | {"inputs": whole()} | {"store": "namespaced"}) == [
+        'missing-input: "a"'
+    ]
+
+
+@pytest.mark.parametrize("path", ["$.a.outputs.other", "$.inputs.other", "$.shared.other"])
+def test_such_a_schema_may_allow_more_fields(path):
+    assert marks(described_whole(path, additionalProperties=True)) == []
+
+
+def test_two_fields_may_be_named_type_and_properties():
+    workflow = described_whole("$.a.outputs.properties")
+    workflow["nodes"][0]["outputs"] = {"type": "object", "properties": {"type": "string"}}
+    assert marks(workflow) == []
+
+
+def test_an_input_is_declared_among_the_properties_of_such_a_schema():
+    declared = [json.loads(text)["inputs"] for text in fixes(described_whole("$.inputs.other")).values()]
+    assert whole(topic="string", other="string") in declared

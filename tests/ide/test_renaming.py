@@ -262,3 +262,16 @@ def test_a_pilot_name_is_followed_into_a_computed_field(old, expression):
     computed = transform("with_fields", {}, fields=[{"name": "n", "expression": expression}])
     text = as_text({"required_inputs": [{"name": "region"}], "workflow_steps": [FIND | {"name": "Find"}, computed]})
     assert renamed(text.replace(old, f"$0{old}", 1), "step_new") == text.replace(old, "step_new")
+
+
+@pytest.mark.parametrize("name", ["topic", "draft"])
+def test_a_field_of_a_whole_schema_is_renamed_in_its_required_list_too(name):
+    text = as_text("""
+        inputs: {type: object, properties: {topic: {type: string}}, required: [topic]}
+        nodes:
+          - id: write
+            io_map: {about: $.inputs.topic}
+            outputs: {type: object, properties: {draft: {type: string}}, required: [draft]}
+          - {id: send, outputs: [], io_map: {body: $.shared.draft, copy: $.write.outputs.draft}}
+        """)
+    assert renamed(text.replace(f"{{{name}", f"{{$0{name}"), "other") == text.replace(name, "other")

@@ -1,8 +1,20 @@
 """Our own way to declare fields, which catalogs and flow workflows share."""
 
+from typing import TypeGuard
+
 from wirelint.catalog.interfaces import Interface
 from wirelint.model.findings import Fault
-from wirelint.model.shapes import KIND_OF_TYPE, OPTIONAL, UNKNOWN_FIELD, Field, Kind, array_of, object_of, of_kinds
+from wirelint.model.shapes import (
+    KIND_OF_TYPE,
+    OPTIONAL,
+    UNKNOWN_FIELD,
+    Field,
+    Kind,
+    Shape,
+    array_of,
+    object_of,
+    of_kinds,
+)
 from wirelint.syntax.document import At, Object
 from wirelint.validation.user_schemas import check_schema, shape_of_schema
 from wirelint.wording import quote
@@ -10,6 +22,34 @@ from wirelint.wording import quote
 Declared = dict[str, tuple[At, Field]]
 
 _NAMED_TYPES = {name: Field(of_kinds(kinds)) for name, kinds in {**KIND_OF_TYPE, "any": Kind.ANY}.items()}
+
+
+def is_whole_schema(declaration: object) -> TypeGuard[Object]:
+    """Whether one JSON Schema describes all the fields. Else `type` and `properties` are the names of two."""
+    match declaration:
+        case {"type": "object", "properties": dict(properties)}:
+            return not isinstance(properties.get("type"), str | list)
+    return False
+
+
+def allows_more(*declarations: object) -> bool:
+    """Whether there may be fields that are not listed."""
+    return any(is_whole_schema(each) and shape_of_schema(each, obey_required=False).rest for each in declarations)
+
+
+def mentions_in(declaration: Object | list[str], name: str) -> list[At]:
+    """Where a field is declared, and then where it is required."""
+    if is_whole_schema(declaration):
+        required = declaration.get("required")
+        listed = mentions_in(required, name) if isinstance(required, list) else []
+        return [At(declaration["properties"], name, True), *listed] if name in declaration["properties"] else listed
+    if name not in declaration:
+        return []
+    return [At(declaration, declaration.index(name)) if isinstance(declaration, list) else At(declaration, name, True)]
+
+
+def output_declarations(owner: Object) -> list[Object | list[str]]:
+    return [each.get("outputs") or [] for each in (owner, *filter(None, owner.get("publishes") or ()))]
 
 
 def declared_fields(owner: Object, key: str, faults: list[Fault], *, are_taken: bool) -> Declared:
@@ -20,6 +60,10 @@ def declared_fields(owner: Object, key: str, faults: list[Fault], *, are_taken: 
     declaration = owner.get(key) or []
     if isinstance(declaration, list):
         return {name: (At(declaration, index), UNKNOWN_FIELD) for index, name in enumerate(declaration) if name}
+    if is_whole_schema(declaration):
+        faults += check_schema(At(owner, key))
+        members = shape_of_schema(declaration, obey_required=are_taken).fields.as_dict()
+        return {name: (mentions_in(declaration, name)[0], field) for name, field in members.items()}
     fields: Declared = {}
     for name in declaration:
         schema = declaration[name]
@@ -60,12 +104,16 @@ def declared_interface(owner: Object, outputs: Declared | None, faults: list[Fau
     """`base`, with each part that `owner` declares replaced."""
     if "inputs" in owner:
         inputs = declared_fields(owner, "inputs", faults, are_taken=True)
-        base = base._replace(inputs=object_of({name: field for name, (_, field) in inputs.items()}))
+        base = base._replace(inputs=_object_of(inputs, owner["inputs"]))
     if outputs is not None:
-        base = base._replace(outputs=object_of({name: field for name, (_, field) in outputs.items()}), incidental=())
+        base = base._replace(outputs=_object_of(outputs, *output_declarations(owner)), incidental=())
     if "actions" in owner:
         base = base._replace(actions=tuple(name_of(action) for action in owner["actions"] if action is not None))
     return base
+
+
+def _object_of(fields: Declared, *declarations: object) -> Shape:
+    return object_of({name: field for name, (_, field) in fields.items()}, is_open=allows_more(*declarations))
 
 
 def name_of(value: object) -> str:

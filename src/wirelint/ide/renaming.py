@@ -142,7 +142,7 @@ def _with_its_key(symbols: Symbols, node: Node, old: str, new: str) -> Changes:
     """An output that is not mapped names its key in a shared store too. The readers of that key follow."""
     facts, notation = symbols.checked.facts, symbols.checked.notation
     write = next((each for each, made in facts.writings.items() if made.node is node and each.name == old), None)
-    if write is None or len(notation.output_mentions(node, old)) > 1:
+    if write is None or write.at.identity != notation.output_mentions(node, old)[0].identity:
         return []
     changes, _, narrows = follow_moves({write: (new,)}, facts, notation)
     is_contested = narrows or any(other.space is write.space and other.path == (new,) for other in facts.writings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from wirelint.catalog.declarations import declared_fields, name_of
+from wirelint.catalog.declarations import allows_more, declared_fields, name_of
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.common.outdated import outdated_id, outdated_scatter
 from wirelint.dialects.common.records import NODES
@@ -62,7 +62,7 @@ class _Lowering:
             self._faults.append(ignored_mappings(At(root, "mappings"), "remove it, or set `store: shared`"))
         elif not doubts(root, key):
             graph.dangling += stray_mappings(root.get("mappings", {}), ids)
-        inputs = OBJECT if doubts(root, "inputs") else EMPTY_OBJECT
+        inputs = OBJECT if doubts(root, "inputs") or allows_more(root.get("inputs")) else EMPTY_OBJECT
         workflow = Workflow(graph, {NODES: EMPTY_OBJECT, INPUTS: inputs, SHARED: inputs}, self._faults)
         workflow.known_types = self._catalog.types if self._nodes.has_catalog else None
         workflow.local_names = self._local_names

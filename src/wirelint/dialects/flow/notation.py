@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from wirelint.catalog.declarations import is_whole_schema, mentions_in, output_declarations
 from wirelint.dialects.common.notations import EdgeListNotation, raw_of
 from wirelint.dialects.common.records import NODES
 from wirelint.dialects.common.shared_store import SHARED
@@ -103,10 +104,18 @@ class FlowNotation(EdgeListNotation):
         return super().add_edge(source, target, label)
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
-        is_list = isinstance(self.root.get("inputs"), list)
-        declaration: Any = type_name(shape) or "any"
-        change = Append(self.root, ("inputs",), name) if is_list else Put(self.root, ("inputs", name), declaration)
-        return Location(INPUTS, (name,)), [change]
+        inputs, declared = self.root.get("inputs"), type_name(shape)
+        if is_whole_schema(inputs):
+            changes: Changes = [Put(inputs, ("properties", name), {"type": declared} if declared else {})]
+        elif isinstance(inputs, list):
+            changes = [Append(self.root, ("inputs",), name)]
+        else:
+            changes = [Put(self.root, ("inputs", name), declared or "any")]
+        return Location(INPUTS, (name,)), changes
+
+    def key_mentions(self, location: Location) -> list[At]:
+        is_input = location.space is INPUTS and len(location.path) == 1
+        return mentions_in(self.root.get("inputs") or [], str(location.path[0])) if is_input else []
 
     def declare_outputs(self, node: Node, names: Sequence[str]) -> Changes:
         return [Put(raw_of(node), ("outputs",), list(names))]
@@ -115,12 +124,7 @@ class FlowNotation(EdgeListNotation):
         raw = raw_of(node)
         scatter = scatter_of(raw)
         places = [scatter.output_at] if scatter and scatter.output_at and scatter.output_name == name else []
-        for owner in (raw, *filter(None, raw.get("publishes") or ())):
-            outputs = owner.get("outputs") or []
-            if name in outputs:
-                places.append(
-                    At(outputs, outputs.index(name)) if isinstance(outputs, list) else At(outputs, name, True)
-                )
+        places += [at for declaration in output_declarations(raw) for at in mentions_in(declaration, name)]
         mapping = self.mapping_of(node, "output_mappings")
         return [*places, At(mapping, name, True)] if places and name in mapping else places
 
