@@ -187,7 +187,8 @@ def test_so_does_the_variable_that_names_a_gathered_array():
 
 def test_another_field_of_that_name_stays():
     other = transform("select", WORDS, "step4", fields={"step3": 1})
-    text = as_text([FIND, LOOP, other, post("After step3: {{out.step3}}")])
+    ask = step("step5", "ai_processing", config={"instruction": "Say what step3 did", "input": "{{rows}}"})
+    text = as_text([FIND, LOOP, other, ask, post("After step3: {{out.step3}}")])
     assert renamed(text, "step_new") == text.replace("step3$0", "step_new")
 
 
@@ -199,6 +200,14 @@ def test_another_field_of_that_name_stays():
         [LOOP, post("{{rows[0].Step3}}")],
         [LOOP, transform("map", "{{rows}}", "step4", expression="item.step3.link")],
         [LOOP, transform("render_table", "{{rows}}", "step4", columns=["step3"])],
+        [LOOP, transform("render_table", "{{rows}}", "step4", columns={"step3": "Link"})],
+        [LOOP, transform("aggregate", "{{rows}}", "step4", step3="count")],
+        [LOOP, post("a") | {"params": {"rows": "{{rows}}", "headings": {"step3": "Link"}}}],
+        [LOOP, step("step4", "validation", input="{{rows[0]}}", schema={"properties": {"step3": {}}})],
+        [LOOP, transform("map", "{{rows}}", "step4", expression="const { step3 } = item; return step3.link")],
+        [LOOP, transform("filter", "{{rows}}", "step4", condition="'step3' in item")],
+        [LOOP, transform("sort", "{{rows}}", "step4", order="id, step3")],
+        [LOOP, post("{{rows}}.map(({ step3 }) => step3.link).length + {{found.total}}")],
     ],
 )
 def test_a_field_that_only_may_be_named_after_it_stops_the_rename(steps):

@@ -13,7 +13,7 @@ from wirelint.syntax.document import At, Object
 
 _ALIASES = ("result", "response", "output", "summary", "analysis", "decision", "reasoning", "classification")
 _TEXT_REPLY = record_of(dict.fromkeys(_ALIASES, STRING))
-_PROSE_KEYS = ("prompt", "instruction", "system_prompt", "messages")
+PROSE_KEYS = ("prompt", "instruction", "system_prompt", "messages")
 _FORMAT_KEYS = ("response_format", "output_format")
 
 
@@ -35,7 +35,7 @@ def lower_ai(node: Node, raw: Object, scope: Scope) -> Expression:
     for owner in (config, params):
         for key in owner:
             at, is_copy = At(owner, key), owner[key] in (raw.get("input"), raw.get("prompt"))
-            if key in _PROSE_KEYS:
+            if key in PROSE_KEYS:
                 node.operations.append(templates.prose(at, scope, TOLERATED) if is_copy else templates.prose(at, scope))
             elif key == "input" and is_classifier and owner is config:
                 node.operations.append(items)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wirelint.dialects.pilot.ai import PROSE_KEYS
 from wirelint.dialects.pilot.layout import bodies_of
 from wirelint.model.workflow import Node, Workflow
 from wirelint.syntax.document import At, Document, Object
@@ -11,6 +12,7 @@ from wirelint.syntax.document import At, Document, Object
 _OWN_KEYS = frozenset(
     ("id", "step_id", "name", "description", "type", "plugin", "action", "operation", "dependencies", "output_variable")
 )
+_PROSE_KEYS = (*PROSE_KEYS, "params", "custom_code", "title", "message")
 
 
 def possible_fields(at: At, workflow: Workflow, document: Document) -> list[At]:
@@ -22,14 +24,15 @@ def possible_fields(at: At, workflow: Workflow, document: Document) -> list[At]:
     owner = next((each for each in document.enclosing(siblings) if id(each) in steps), None)
     if not isinstance(owner, dict) or not _lends(owner, node, at):
         return []
-    # As a step of a path, in any spelling that the engine retries.
+    # In any spelling that the engine retries. A script may use it as a bare word, but prose only in a path.
     name = r"[\s_-]*".join(map(re.escape, re.sub(r"[\s_-]", "", at.text)))
-    pattern = re.compile(rf"""(?:^|(?<=\.)|(?<=\[['"])){name}(?![\w-])""", re.IGNORECASE)
+    as_step = re.compile(rf"""(?:^|(?<=\.)|(?<=\[['"])){name}(?![\w-])""", re.IGNORECASE)
+    as_word = re.compile(rf"(?<!\w){name}(?!\w)", re.IGNORECASE)
     end = document.slot(document.place_of(siblings))[3]
     found = (
         text.within(*match.span())
-        for text in _texts(workflow.graph.at, steps)
-        for match in pattern.finditer(text.value)
+        for text, is_prose in _texts(workflow.graph.at, steps, document)
+        for match in (as_step if is_prose else as_word).finditer(text.text)
     )
     # An outer scatter reads its `gather.from` after its body, wherever that is written.
     return [each for each in found if each.key == "from" or document.span(each)[0] > end]
@@ -43,14 +46,27 @@ def _lends(owner: Object, node: Node, at: At) -> bool:
     return at.key == "output_variable" and is_alone and node.outputs is None and not owner.get("gather", {}).get("from")
 
 
-def _texts(root: At, steps: dict[int, Node]) -> Iterator[At]:
-    pending = [root]
-    for at in pending:
+def _texts(root: At, steps: dict[int, Node], document: Document) -> Iterator[tuple[At, bool]]:
+    """Each string and each key that the author chose, and whether it is prose."""
+    pending = [(root, False)]
+    for at, is_prose in pending:
         value = at.value
         if isinstance(value, str):
-            yield at
+            yield at, is_prose and not (value.startswith("{{") and value.endswith("}}"))
         elif isinstance(value, list):
-            pending += [At(value, index) for index in range(len(value))]
+            pending += [(At(value, index), is_prose) for index in range(len(value))]
         elif isinstance(value, dict):
-            skipped = {"output_schema", *(_OWN_KEYS if id(value) in steps else ())}
-            pending += [At(value, key) for key in value if key not in skipped]
+            is_step = id(value) in steps
+            skipped = {"output_schema", *(_OWN_KEYS if is_step else ())}
+            prose = (*_PROSE_KEYS, "config") if is_step and "plugin" in value else _PROSE_KEYS
+            pending += [(At(value, key), is_prose or key in prose) for key in value if key not in skipped]
+            if not is_step and not _defines_its_keys(at, document):
+                yield from ((At(value, key, True), False) for key in value)
+
+
+def _defines_its_keys(at: At, document: Document) -> bool:
+    """They name parameters, or the fields of a new object. Any others may pick fields, as headings of columns do."""
+    if at.key == "fields":
+        owner = document.place_of(at.parent).parent
+        return isinstance(owner, dict) and owner.get("operation") == "select"
+    return at.key in ("params", "field_mapping", "scatter", "gather")
