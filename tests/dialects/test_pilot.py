@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from fixing import fixed
 from pilot_steps import FIND, PLUGIN, TEXT, call, check, post, scatter, simple, step, transform, without
-from support import EXAMPLES, as_text, findings, marks, message, run, write_files
+from support import EXAMPLES, as_text, findings, marks, message, report_of, run, write_files
 from wirelint.engine import Options, lint
+from wirelint.fixes.listing import Fixer
 
 BROKEN = [FIND, post("{{fuond}}")]
 
@@ -180,6 +182,38 @@ def test_a_scatter_under_config_is_reported_and_then_checked():
     config = {"data": "{{found.hits}}", "item_variable": "note", "actions": [post("{{note.idd}}", "step3")]}
     older = step("step2", "scatter_gather", config=config, output_variable="links")
     assert check(FIND, older, post("{{links[0].link}}")) == ['outdated-form: "config"', "unresolved-reference: idd"]
+
+
+UNDER_CONFIG = {"data": "{{found.hits}}", "item_variable": "note", "actions": [post("{{note.id}}", "step3")]}
+
+
+def test_the_other_settings_under_config_count_and_are_carried_over():
+    settings = {"itemVariable": "note", "continueOnError": True, "label": "Notes"}
+    config = without(UNDER_CONFIG, "item_variable") | settings | {"output_variable": "links"}
+    steps = [FIND, step("step2", "scatter_gather", config=config), post("{{links[0].link}}")]
+    assert check(*steps) == ['outdated-form: "config"']
+    after = json.loads(fixed(steps))
+    assert check(*after) == []
+    assert settings.items() <= after[1]["scatter"].items()
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("input", "found.hits"),
+        ("itemVariable", "other"),
+        ("steps", []),
+        ("max_concurrency", None),
+        ("continueOnError", "yes"),
+        ("gather", {"operation": "flatten"}),
+        ("output_variable", "other"),
+    ],
+)
+def test_a_setting_under_config_that_would_be_lost_or_wrong_leaves_no_fix(key, value):
+    older = step("step2", "scatter_gather", config=UNDER_CONFIG | {key: value}, output_variable="links")
+    (finding,) = Fixer(report_of([FIND, older])).findings()
+    assert f"what becomes of `{key}`" in finding.message
+    assert not finding.fixes
 
 
 def test_spellings_that_the_engine_converts_are_warnings():

@@ -6,7 +6,7 @@ from functools import partial
 from wirelint.dialects.pilot import templates
 from wirelint.dialects.pilot.ai import ai_kind
 from wirelint.dialects.pilot.declared import declared_shape, merged
-from wirelint.dialects.pilot.layout import name_at
+from wirelint.dialects.pilot.layout import name_at, variable_of
 from wirelint.dialects.pilot.ordering import Step
 from wirelint.dialects.pilot.scope import STEPS, Scope
 from wirelint.dialects.pilot.transform_shapes import innermost
@@ -37,7 +37,7 @@ def contribution(gather: Object, item: Expression, steps: list[Step], scope: Sco
 def _combination(gather: Object, steps: list[Step], scope: Scope, has_choice: bool) -> Callable[..., Shape]:
     """From the shapes of the item and of each step's data."""
     last = steps[-1]
-    variable = name_at(last.raw, "output_variable")
+    variable = variable_of(last.raw)
     last_id = LentName.of(last.node.id, last.node.at)
     array_name = LentName.of(variable.value, variable) if variable else last_id
     match gather.get("shape"):
@@ -90,12 +90,13 @@ def gathered(gather: Object, part: Shape) -> Shape:
 def gathered_names(raw: Object) -> list[At]:
     """The names for the result that only an earlier engine, or the repair pass, binds."""
     places = (name_at(raw.get("gather", {}), key) for key in ("outputVariable", "outputKey"))
-    return list({at.value: at for at in places if at and at.value != raw.get("output_variable")}.values())
+    variable = variable_of(raw)
+    return list({at.value: at for at in places if at and not (variable and variable.value == at.value)}.values())
 
 
 def ignored_name(raw: Object, at: At) -> Fault:
     summary = f"today's engine ignores {quote(f'gather.{at.key}')}, so a later step finds no {quote(at.value)}"
     advice = f"set {quote(f'output_variable: {at.value}')} on the step"
     repair = Repair("Add `output_variable`", [Put(raw, ("output_variable",), at.value)], safe=True)
-    repairs = [] if "output_variable" in raw else [repair]
+    repairs = [] if "output_variable" in raw or variable_of(raw) else [repair]
     return Fault("ineffective", at, summary, advice, "hint" if at.key == "outputVariable" else "warning", (), repairs)

@@ -14,6 +14,16 @@ from wirelint.validation.schemas import load_schema
 from wirelint.wording import did_you_mean, nearest, quote
 
 PARALLEL_TYPES = ("parallel", "parallel_group")
+# The spellings of each setting of a scatter under `config`, and what it may hold.
+_SETTINGS: dict[tuple[str, ...], tuple[type, ...]] = {
+    ("data", "input", "items"): (str, list),
+    ("item_variable", "itemVariable", "item_name"): (str,),
+    ("actions", "steps"): (list,),
+    ("max_concurrency", "maxConcurrency"): (int, float, str),
+    ("continueOnError",): (bool,),
+    ("output_variable",): (str,),
+    ("gather", "operation"): (),  # The rewrite would collect, whatever these say.
+}
 
 
 class Body(NamedTuple):
@@ -64,10 +74,19 @@ def _is_under_config(raw: Object) -> bool:
     return "scatter" not in raw and "actions" in raw.get("config", {})
 
 
+def variable_of(raw: Object) -> At | None:
+    """The place of a step's `output_variable`."""
+    is_older = raw.get("type") == "scatter_gather" and "output_variable" not in raw and _is_under_config(raw)
+    return name_at(raw["config"] if is_older else raw, "output_variable")
+
+
 def scatter_of(raw: Object) -> Scatter:
     if _is_under_config(raw):
         holder = raw["config"]
-        input_key, item_at = first_key(holder, "data", "input"), name_at(holder, "item_variable")
+        input_key, item_at = (
+            first_key(holder, "data", "input"),
+            name_at(holder, "item_variable", "itemVariable", "item_name"),
+        )
         body = Body(holder, "actions")
     else:
         holder = raw.get("scatter", {})
@@ -122,8 +141,10 @@ def _check_scatter(raw: Object, scope: Scope) -> None:
         _check_spelling(raw.get(key, {}), key, scope)
     older = first_key(scatter, "items", "item_name")
     if _is_under_config(raw):
-        summary = "the engine refuses a scatter that is laid out under `config`"
-        scope.faults.append(outdated_scatter(raw, keeps_output_variable=True)._replace(summary=summary))
+        fault = outdated_scatter(raw, keeps_output_variable=True)
+        if stray := next(_stray_settings(raw), None):
+            fault = fault._replace(advice=f"{fault.advice}, and decide what becomes of {quote(stray)}", repairs=[])
+        scope.faults.append(fault._replace(summary="the engine refuses a scatter that is laid out under `config`"))
     elif older or scatter_of(raw).body.owner is raw:
         at = At(scatter, older, True) if older else At(raw, "steps", True)
         summary = "the engine converts this older scatter layout, and loses `itemVariable` in doing so"
@@ -134,6 +155,16 @@ def _check_scatter(raw: Object, scope: Scope) -> None:
         repairs = [] if scope.document.doubts(raw) else [Repair("Rewrite the scatter", changes)]
         advice = "write `scatter: {input, itemVariable, steps}`"
         scope.faults.append(Fault("outdated-form", at, summary, advice, "warning", repairs=repairs))
+
+
+def _stray_settings(raw: Object) -> Iterator[str]:
+    """Those under `config` that the rewrite would lose, or turn into an error."""
+    config = raw["config"]
+    for spellings, types in _SETTINGS.items():
+        given = [key for key in spellings if key in config]
+        yield from (key for key in given if not isinstance(config[key], types) or config[key] != config[given[0]])
+    if "output_variable" in raw and config.get("output_variable") not in (None, raw["output_variable"]):
+        yield "output_variable"
 
 
 def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:

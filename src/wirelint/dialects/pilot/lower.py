@@ -8,7 +8,7 @@ from wirelint.dialects.pilot import templates
 from wirelint.dialects.pilot.containers import list_key
 from wirelint.dialects.pilot.gather import gathered_names
 from wirelint.dialects.pilot.graph import GraphLowering, Registry
-from wirelint.dialects.pilot.layout import Body, name_at, scatter_of, walk
+from wirelint.dialects.pilot.layout import Body, name_at, scatter_of, variable_of, walk
 from wirelint.dialects.pilot.paths import retry
 from wirelint.dialects.pilot.results import CHILDREN, ignores_its_variable
 from wirelint.dialects.pilot.routes import check_named_steps
@@ -99,7 +99,7 @@ def _bound_names(body: Body) -> set[str]:
     for raw in steps:
         kind = raw.get("type")
         is_ignored = id(raw) in in_loops or ignores_its_variable(kind, is_top_level=id(raw) in top_level)
-        if not is_ignored and (at := name_at(raw, "output_variable")):
+        if not is_ignored and (at := variable_of(raw)):
             names.add(at.value)
         if kind == "scatter_gather":
             names |= {scatter_of(raw).item_name, "index", *(at.value for at in gathered_names(raw))}

@@ -5,7 +5,7 @@ from functools import partial
 
 from wirelint.dialects.common.values import Entries
 from wirelint.dialects.pilot.gather import gathered_names, ignored_name
-from wirelint.dialects.pilot.layout import name_at
+from wirelint.dialects.pilot.layout import variable_of
 from wirelint.dialects.pilot.ordering import Step
 from wirelint.dialects.pilot.scope import STEPS, VARIABLES, Scope
 from wirelint.dialects.pilot.steps import envelope
@@ -40,7 +40,7 @@ def ignores_its_variable(kind: object, *, is_top_level: bool) -> bool:
 def publish(step: Step, data: Expression, within: Within, scope: Scope, *, is_final: bool) -> list[Operation]:
     """The data goes under the step's id in an envelope, and bare under each of its variables."""
     node, raw = step
-    kind, variable = raw.get("type"), name_at(raw, "output_variable")
+    kind, variable = raw.get("type"), variable_of(raw)
     if isinstance(data, Known) and data.shape.kinds == Kind.OBJECT:
         node.outputs = data.shape
     if variable and (within is Within.LOOP or ignores_its_variable(kind, is_top_level=within is Within.TOP)):
