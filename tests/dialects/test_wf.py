@@ -253,3 +253,17 @@ def test_a_subgraph_is_held_to_a_child_in_the_catalog(reference, difference, exp
     interface = {key: CALL[key] for key in ("input_schema", "output_schema")} | difference
     child = {"id": "k", "version": 3, "plan": plan([TRIM_NODE], TO_END, name="kid", **interface)}
     assert check(draft({"s": {"subgraph": {**CALL, "workflow": reference}}}), [child]) == expected
+
+
+@pytest.mark.parametrize(
+    ("routes", "found"),
+    [
+        ({"j": {"yes": "s", "no": "s"}, "s": {"ok": "j"}}, 'dead-end: "j"'),
+        ({"j": {"yes": "s", "no": END}, "s": {"ok": "s"}}, 'dead-end: "s"'),
+        ({"j": {"yes": "s", "no": END}}, 'invalid-route: "s"'),
+    ],
+)
+def test_a_value_that_cannot_reach_the_end_is_not_also_unused(routes, found):
+    schemas = {"input_schema": schema(topic=TEXT), "output_schema": schema("a", a=TEXT)}
+    workflow = draft({"j": JUDGE, "s": trim(target="state.a")}, routes, **schemas)
+    assert marks(workflow, catalogs=[DEFINITIONS]) == [found]

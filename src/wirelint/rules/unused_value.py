@@ -26,6 +26,7 @@ from wirelint.analysis.collisions import find_collisions
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage
 from wirelint.model.findings import Fault
+from wirelint.rules import dead_end
 from wirelint.rules.rule import Rule
 from wirelint.wording import quote
 
@@ -50,6 +51,9 @@ def _reads_are_known(facts: Facts) -> bool:
         and not any(fault.rule in ("invalid-path", "ineffective", "unresolved-reference") for fault in workflow.faults)
         and not any(writing.blocker for writing in facts.writings.values())
         and not any(reading.failed and ref.need.on_every_route for ref, reading in facts.readings.items())
+        # A route that is missing may be the one to the reader.
+        and not any(node.must_route and node.may_stop for node in workflow.nodes())
+        and not any(dead_end.check(facts))
     )
 
 
