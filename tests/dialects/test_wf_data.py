@@ -406,3 +406,8 @@ def test_a_step_of_two_kinds_may_write_and_lead_anywhere():
     both = trim(target="state.a") | {"when": {"if": exists("input.topic"), "then": "t"}}
     found = marks(draft({"s": both, "t": trim("state.a")}, {"t": {"ok": END}}), catalogs=[DEFINITIONS])
     assert [each for each in found if not each.startswith("hint")] == ['schema-violation: "when"']
+
+
+def test_no_fix_reads_an_input_from_a_state_that_does_not_declare_it():
+    assert "Change to `topic`" not in fixes(draft({"s": trim("state.a")}))
+    assert "Change to `topic`" in fixes(draft({"s": trim("state.a")}, state={"topic": TEXT}))

@@ -45,6 +45,10 @@ class WfNotation(Notation):
     def _declares(self, name: str) -> bool:
         return self._state is None or self._state.fields.get(name) is not None
 
+    def _is_only_an_input(self, name: str) -> bool:
+        """The state holds a copy of it, which no binding may read."""
+        return name in _part(_part(self.root, "input_schema", {}), "properties", {}) and not self._declares(name)
+
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         space, path = location
         names = [step for step in path if isinstance(step, str)]
@@ -69,6 +73,8 @@ class WfNotation(Notation):
     def replace_step(self, node: Node, ref: Ref, position: int, steps: Path) -> Changes:
         if not all(isinstance(step, str) for step in steps):
             refuse("a path cannot index an array")
+        if ref.space is STATE and not position and self._is_only_an_input(str(steps[0])) and not ref.implicit:
+            refuse(f"`state_schema` declares no {quote(steps[0])}; read it from `input`")
         if ref.implicit:
             return self._bind_outputs(str(ref.path[0]), list(map(str, steps)))
         if ref.spans and not isinstance(ref, ListedRef):
