@@ -350,3 +350,27 @@ def test_a_field_that_a_parameter_leaves_empty(listed):
 @pytest.mark.parametrize("entry", [{"when_param": {}, "unpopulated_fields": ["total"]}, {"when_param": 1}, "total"])
 def test_an_output_dependency_without_a_condition_says_nothing(entry):
     assert marks([FIND, post("{{found.total}}")], catalogs=leaving_empty(entry)) == []
+
+
+_SORT = transform("sort", "{{found.hits}}")
+_EACH = {"input": "{{found.hits}}", "item_variable": "note", "steps": [post("{{note.id}}", "step3")]}
+
+
+@pytest.mark.parametrize(
+    ("key", "steps"),
+    [
+        ("outputVariable", [call("step2", "find", outputVariable="more"), post("{{more.total}} of {{more.hits}}.")]),
+        ("output_variabel", [without(_SORT, "output_variable") | {"output_variabel": "out"}, post("{{out}}")]),
+        ("item_variable", [scatter() | {"scatter": _EACH}]),
+        (
+            "thenSteps",
+            [step("step2", "conditional", condition="input.a", thenSteps=[call("step3", "find")]), post("{{step3}}")],
+        ),
+    ],
+)
+def test_a_misspelt_key_is_the_one_error_when_a_name_under_it_is_read(key, steps):
+    assert check(FIND, *steps) == [f'schema-violation: "{key}"']
+
+
+def test_a_key_is_not_taken_for_one_that_does_nothing():
+    assert check(FIND | {"output": "hits"}) == []

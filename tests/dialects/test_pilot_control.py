@@ -326,3 +326,24 @@ def test_a_step_of_a_loop_that_lacks_its_id_may_be_the_one_that_is_read():
     nameless = {key: value for key, value in post("a").items() if key != "id"}
     loop = step("step2", "loop", iterateOver="{{found.hits}}", loopSteps=[nameless])
     assert check(FIND, loop, post("{{step3.link}}")) == ["schema-violation: {"]
+
+
+_SOME = simple("found.total", ">", 0)
+
+
+@pytest.mark.parametrize(
+    ("writer", "reader", "is_covered"),
+    [
+        (_SOME, "found.total > 0", True),
+        (_SOME, "{{found.total}} > 0", True),
+        (simple("{{input.mode}}", "equals", "in full"), "input.mode === 'in full'", True),
+        (_SOME, {"conditionType": "complex_and", "conditions": [simple("input.a"), _SOME]}, True),
+        (_SOME, {"conditionType": "complex_or", "conditions": [simple("input.a"), _SOME]}, False),
+        (_SOME, "found.total > 0 && input.a", True),
+        (_SOME, "found.total > 0 && input.a || input.b", False),
+        (_SOME, "found.total < 0", False),
+    ],
+)
+def test_a_condition_guards_a_read_in_any_spelling_and_as_part_of_a_stricter_one(writer, reader, is_covered):
+    steps = FIND, post("a", "step2", executeIf=writer), post("{{step2.link}}", executeIf=reader)
+    assert check(*steps) == ([] if is_covered else ["warning maybe-missing: step2"])

@@ -83,3 +83,9 @@ def test_a_result_that_nothing_reads():
     assert check(FIND, count, post("a")) == ['hint unused-value: "out"']
     assert check(FIND, count, post("{{step2.data}}")) == []
     assert check(FIND, count) == []
+
+
+@pytest.mark.parametrize("key", ["mapping", "field_mapping"])
+def test_an_item_in_braces_is_one_finding_in_any_setting(key):
+    reshaping = transform("map", HITS, **{key: {"a": "{{item.id}}", "b": "{{item.size}}"}})
+    assert check(FIND, reshaping) == ["unresolved-reference: item"]

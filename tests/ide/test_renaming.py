@@ -211,7 +211,7 @@ def test_another_field_of_that_name_stays():
     ],
 )
 def test_a_field_that_only_may_be_named_after_it_stops_the_rename(steps):
-    with pytest.raises(EditRefusedError, match=r"names a field after `\w+`, and line \d+ may read it"):
+    with pytest.raises(EditRefusedError, match=r"line \d+ may read `\w+`, or a field that is named after it"):
         renamed([FIND, *steps], "step_new")
 
 
@@ -271,3 +271,48 @@ def test_a_pilot_name_is_followed_into_a_computed_field(old, expression):
     computed = transform("with_fields", {}, fields=[{"name": "n", "expression": expression}])
     text = as_text({"required_inputs": [{"name": "region"}], "workflow_steps": [FIND | {"name": "Find"}, computed]})
     assert renamed(text.replace(old, f"$0{old}", 1), "step_new") == text.replace(old, "step_new")
+
+
+@pytest.mark.parametrize(
+    ("old", "reader"),
+    [
+        ("found", transform("map", WORDS, expression="item.length + found.total")),
+        ("step1", transform("map", WORDS, expression="step1.data.total")),
+        ("region", transform("map", WORDS, expression="item + input.region")),
+        ("found", post("{{#each found.hits}}a{{/each}}")),
+        ("found", post("{{input.region || found.total}}")),
+        ("region", step("step2", "validation", input=WORDS, rules=[{"value": "{{input.region}}"}])),
+    ],
+)
+def test_a_pilot_name_in_a_part_that_is_not_followed_stops_the_rename(old, reader):
+    text = as_text({"required_inputs": [{"name": "region"}], "workflow_steps": [FIND, reader]})
+    with pytest.raises(EditRefusedError, match="may read"):
+        renamed(text.replace(old, f"$0{old}", 1), "step_new")
+
+
+def test_a_field_or_a_word_that_is_spelt_like_a_pilot_variable_stays():
+    script = transform("map", "{{found.hits}}", expression="({found: item.found})")
+    text = as_text([FIND | {"output_variable": "found$0"}, script, post("We found {{out[0].found}}!")])
+    assert renamed(text, "got") == text.replace("found$0", "got").replace("{{found", "{{got")
+
+
+def test_a_pilot_name_is_followed_into_the_limits_of_a_body():
+    loop = LOOP | {"loopSteps": [post("a")], "maxIterations": "{{found.total}}"}
+    text = as_text([FIND | {"output_variable": "found$0"}, loop])
+    assert renamed(text, "got") == text.replace("$0", "").replace("found", "got")
+
+
+@pytest.mark.parametrize("path", ["state.card", "state"])
+def test_a_wf_field_keeps_its_name_while_a_step_of_unknown_interface_takes_the_whole_value(path):
+    steps = _LABELLING | {"t": {"use": "other.send", "input": reads(body=path)}}
+    with pytest.raises(EditRefusedError, match="`t` takes the whole value that holds `label`"):
+        renamed(draft(steps, state={"card": _CARD}), "title")
+
+
+def test_a_wf_input_is_renamed_in_every_constraint_on_it():
+    constraints = {
+        "anyOf": [{"required": ["topic"]}, {"not": {"properties": {"topic": {"const": ""}}}}],
+        "dependentRequired": {"topic": ["extra"], "extra": ["topic"]},
+    }
+    text = as_text(draft({"s": trim("input.topic$0")}, input_schema=schema(topic=TEXT, extra=TEXT) | constraints))
+    assert renamed(text, "theme") == text.replace("$0", "").replace("topic", "theme")

@@ -31,9 +31,11 @@ def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) ->
         refuse(f"line {line} may use this name, in a part that has an error; mend that first")
     if unsure := symbols.unsure_mentions(symbol):
         line = report.lines.locate(symbols.checked.document.span(unsure[0])[0])[0] + 1
-        refuse(f"the engine names a field after {quote(symbol.name)}, and line {line} may read it; rename it by hand")
+        refuse(f"line {line} may read {quote(symbol.name)}, or a field that is named after it; rename it by hand")
     if taker := next(_takers_of_whole(symbols, symbol), None):
-        refuse(f"{taker} takes the whole value that holds {quote(symbol.name)}, and lists that name; rename it by hand")
+        refuse(
+            f"{taker} takes the whole value that holds {quote(symbol.name)}, and may need that name; rename it by hand"
+        )
     if not any(each.is_definition for each in symbols.of(symbol)):
         if symbol.sort is Sort.OUTPUT:
             refuse("this output is declared by its node's type; rename it there")
@@ -41,7 +43,7 @@ def refuse_unless_renamable(symbols: Symbols, symbol: Symbol, report: Report) ->
 
 
 def _takers_of_whole(symbols: Symbols, symbol: Symbol) -> Iterator[str]:
-    """Those whose own schemas list the key. Where it is optional, no finding would show that it is gone."""
+    """Those whose own schemas list the key, or are unknown. No finding need show that it is gone."""
     if not symbol.location:
         return
     (space, path), facts = symbol.location, symbols.checked.facts
@@ -51,7 +53,9 @@ def _takers_of_whole(symbols: Symbols, symbol: Symbol) -> Iterator[str]:
             field: Field | None = want.field
             for step in path[depth:]:
                 field = field and field.shape.fields.get(str(step))
-            if field and any(write.path[: len(path)] == path for write in writes_inside([facts.readings[ref].shape])):
+            reading = facts.readings[ref]
+            may_need = field or reading.node.is_unchecked
+            if may_need and any(write.path[: len(path)] == path for write in writes_inside([reading.shape])):
                 yield want.expect.subject
 
 

@@ -10,7 +10,6 @@ from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.pilot import conditions, templates
 from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
 from wirelint.dialects.pilot.gather import contribution, gathered
-from wirelint.dialects.pilot.guards import guard_of
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of, walk
 from wirelint.dialects.pilot.ordering import Step, check_nested_dependencies, stages_of
 from wirelint.dialects.pilot.results import CHILDREN, Within, data_by_id, loop_data, publish
@@ -18,7 +17,7 @@ from wirelint.dialects.pilot.routes import check_support
 from wirelint.dialects.pilot.scope import STEPS, VARIABLES, Scope
 from wirelint.dialects.pilot.steps import step_data
 from wirelint.dialects.pilot.transform_shapes import item_of
-from wirelint.model.expressions import Apply, Expect, Expression, Known, Subflow, lookup
+from wirelint.model.expressions import TOLERATED, Apply, Expect, Expression, Known, Subflow, lookup
 from wirelint.model.operations import Bind, Claim, Operation, Touch, Write
 from wirelint.model.paths import Space
 from wirelint.model.shapes import ANY, ARRAY, BOOLEAN, INTEGER, record_of
@@ -28,6 +27,7 @@ from wirelint.syntax.document import OPAQUE, At, Object
 _ELEMENT = Space("item of the body")
 _RULES = GraphRules(True, Loops.ALLOWED, order_advice="have {later} run after {earlier}, as with `dependencies`")
 _ANY_NAME = tuple(Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES))
+_LIMITS = ("maxIterations", "maxConcurrency", "timeout")
 _DECISION = record_of({"result": BOOLEAN})
 
 
@@ -147,7 +147,7 @@ class GraphLowering:
             return self._run(step, last, within)
         gate = self._meet(node, [last])
         gate.operations += found
-        with self._scope.guarded(guard_of(at.value, True), node):
+        with self._scope.guarded(at.value, True, node):
             present = tuple(conditions.proved_present(at.value, found, outcome=True))
             ran = self._run(step, _Exit(gate, "executeIf: true", present), within)
         skipped = _Exit(gate, "executeIf: false", occasion=f"the `executeIf` of {node.label} is false")
@@ -166,6 +166,11 @@ class GraphLowering:
                 node.operations += _ANY_NAME
             elif not name_at(raw, "output_variable"):
                 node.operations.append(Touch(VARIABLES, reads=False, writes=True))
+        for owner in (raw, raw.get("scatter", {})):
+            # It is not known whether the engine resolves these.
+            node.operations += [
+                templates.value(At(owner, key), self._scope, TOLERATED) for key in _LIMITS if key in owner
+            ]
         if kind == "conditional":
             return self._conditional(step, within)
         if kind in PARALLEL_TYPES:
@@ -195,7 +200,7 @@ class GraphLowering:
         exits = []
         for outcome, body in zip((True, False), branches_of(raw), strict=True):
             present = tuple(conditions.proved_present(condition, found, outcome=outcome))
-            with self._scope.guarded(guard_of(condition, outcome), node):
+            with self._scope.guarded(condition, outcome, node):
                 entry = _Exit(node, json.dumps(outcome), present)
                 exits.append(self._sequence(self._name_steps(body), entry, Within.BRANCH))
         return _Exit(self._meet(node, exits))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 # Each operator that is the opposite of another.
@@ -22,13 +23,29 @@ class Guard(NamedTuple):
         return Guard(self.test, not self.holds)
 
 
+def settled_parts(condition: Any, outcome: bool) -> Iterator[tuple[Any, bool]]:
+    """The innermost tests whose outcomes follow from that of the whole, each with its own."""
+    kind = condition.get("conditionType") if isinstance(condition, dict) else None
+    if kind == "complex_not":
+        yield from settled_parts(condition.get("condition"), not outcome)
+    elif kind == ("complex_and" if outcome else "complex_or"):
+        for each in condition.get("conditions", ()):
+            yield from settled_parts(each, outcome)
+    elif isinstance(condition, str) and all(
+        map(_ONE_TEST.fullmatch, parts := condition.split("&&" if outcome else "||"))
+    ):
+        yield from ((each, outcome) for each in parts)
+    else:
+        yield condition, outcome
+
+
 def guard_of(condition: Any, outcome: bool) -> Guard:
     """What is known once the condition has had that outcome."""
     if isinstance(condition, str) and (match := _ONE_TEST.fullmatch(condition)):
         negation, alone, left, operator, right = match.groups()
         if alone:
             return _comparison(alone, "==", not negation, outcome)
-        return _comparison(left, operator, {"true": True, "false": False}.get(right, right), outcome)
+        return _comparison(left, operator, _value_of(right), outcome)
     kind = condition.get("conditionType") if isinstance(condition, dict) else None
     if kind == "complex_not" and "condition" in condition:
         return guard_of(condition["condition"], not outcome)
@@ -37,7 +54,16 @@ def guard_of(condition: Any, outcome: bool) -> Guard:
     return Guard(json.dumps(condition, sort_keys=True, default=str), outcome)
 
 
+def _value_of(operand: str) -> Any:
+    """As a simple condition would hold it."""
+    try:
+        return operand[1:-1] if operand.startswith("'") else json.loads(operand)
+    except (ValueError, RecursionError):
+        return operand
+
+
 def _comparison(field: Any, operator: str, value: Any, outcome: bool) -> Guard:
+    field = str(field).strip("{} ")
     operator = _SIGNS.get(operator, operator)
     if operator in _OPPOSITES:
         operator, outcome = _OPPOSITES[operator], not outcome

@@ -173,10 +173,24 @@ def _check_spelling(owner: Object, definition: str, scope: Scope) -> None:
         meant = _misspelt(key, definition)
         if meant and meant not in owner:
             summary, advice = f"the engine ignores the key {quote(key)}", did_you_mean(meant)
+            scope.misspelt |= dict.fromkeys(_names_under(owner[key], meant), len(scope.faults))
             scope.report("schema-violation", At(owner, key, True), summary, advice, "warning")
+
+
+def _names_under(value: object, meant: str) -> list[str]:
+    """Those that the value would bind under the key that was meant."""
+    if isinstance(value, list):
+        places = (name_at(each, key) for each in value if isinstance(each, dict) for key in ("id", "output_variable"))
+        return [at.value for at in places if at]
+    return [value] if isinstance(value, str) and meant.lower().endswith("variable") else []
 
 
 @remembered
 def _misspelt(key: str, definition: str) -> str | None:
     known = load_schema("pilot")["$defs"][definition]["properties"]
-    return None if key in known or len(key) < 5 else nearest(key, known, strict=True)
+    # Compilers write `outputs`, but it does nothing, and so is never what was meant.
+    return (
+        None
+        if key in known or len(key) < 5
+        else nearest(key, (each for each in known if each != "outputs"), strict=True)
+    )

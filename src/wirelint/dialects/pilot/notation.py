@@ -5,7 +5,7 @@ from typing import Any
 
 from wirelint.dialects.common.values import first_key
 from wirelint.dialects.notation import Changes, Notation, refuse
-from wirelint.dialects.pilot.lending import possible_fields
+from wirelint.dialects.pilot.mentions import possible_uses
 from wirelint.dialects.pilot.paths import parse_path
 from wirelint.dialects.pilot.results import ignores_its_variable
 from wirelint.dialects.pilot.scope import INPUTS, ITEM, STEPS, VARIABLES
@@ -93,7 +93,7 @@ class PilotNotation(Notation):
         return [*super().move(node, write, path), *(Replace(at, path[-1]) for at in twins)]
 
     def possible_mentions(self, at: At) -> list[At]:
-        return possible_fields(at, self.workflow, self.document)
+        return possible_uses(at, self.workflow, self.document)
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
         """A list of steps that declares no inputs may read any."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wirelint.dialects.pilot.guards import Guard
+from wirelint.dialects.pilot.guards import Guard, guard_of, settled_parts
 from wirelint.dialects.pilot.paths import ExactKey
-from wirelint.model.expressions import TOLERATED, Expression, Known, Need, Ref
+from wirelint.model.expressions import TOLERATED, Apply, Expression, Known, Need, Ref, lookup
 from wirelint.model.findings import Fault, Repair, Severity
 from wirelint.model.paths import ParsedPath, Sharing, Space, Step
 from wirelint.model.shapes import ANY
@@ -48,9 +48,13 @@ class Scope:
         self.if_read: dict[str, Fault] = {}
         # The names in an `output_variable` that the engine ignores, with the kind of step that has it.
         self.never_bound: dict[str, tuple[At, str]] = {}
+        # The names that a misspelt key would have bound, with the position of its fault.
+        self.misspelt: dict[str, int] = {}
         # The steps and variables that some step tests.
         self.tested: set[Step] = set()
         self._guards: tuple[Guard, ...] = ()
+        # What follows from those, test by test.
+        self._implied: tuple[Guard, ...] = ()
         self._decider: Node | None = None
         # The names that are sure to be set under some guards, with the step that has the innermost of those.
         self._guarded: dict[tuple[tuple[Guard, ...], Space, str], Node] = {}
@@ -86,12 +90,13 @@ class Scope:
             self.bound.popitem()
 
     @contextmanager
-    def guarded(self, guard: Guard, decider: Node) -> Iterator[None]:
+    def guarded(self, condition: object, outcome: bool, decider: Node) -> Iterator[None]:
         """Steps under equal guards run together or not at all. Of two under opposite guards, one runs."""
-        outer = self._guards, self._decider
-        self._guards, self._decider = (*self._guards, guard), decider
+        outer = self._guards, self._implied, self._decider
+        self._guards, self._decider = (*self._guards, guard_of(condition, outcome)), decider
+        self._implied += tuple(guard_of(*part) for part in settled_parts(condition, outcome))
         yield
-        self._guards, self._decider = outer
+        self._guards, self._implied, self._decider = outer
 
     @contextmanager
     def transforming(self) -> Iterator[None]:
@@ -114,6 +119,10 @@ class Scope:
             return Ref(ITEM, parsed._replace(steps=("item", *parsed.steps[1:])), at, need)
         if root in self.bound:
             return self._variable(parsed, at, need)
+        if root in self.misspelt and root not in self.ids:
+            if need.on_every_route == "error":
+                self.faults[self.misspelt[root]] = self.faults[self.misspelt[root]]._replace(severity="error")
+            return Apply([lookup(STEPS, (), at)], ANY, at)  # The result that was meant is not unused.
         if root.startswith("step") and (root in self.ids or root not in self.variables):
             return self._step(parsed, at, need)
         if root in ("input", "inputs", "config") and (root != "config" or root not in self.variables):
@@ -169,7 +178,8 @@ class Scope:
 
     def _named(self, space: Space, parsed: ParsedPath, at: At, need: Need) -> Ref:
         name, guards = str(parsed.steps[0]), self._guards
-        if any((guards[:length], space, name) in self._guarded for length in range(len(guards) + 1)):
+        holding = (*(guards[:length] for length in range(len(guards) + 1)), *((each,) for each in self._implied))
+        if any((each, space, name) in self._guarded for each in holding):
             need = need._replace(on_some_routes=None)
         return Ref(space, parsed._replace(steps=(ExactKey(name), *parsed.steps[1:])), at, need)
 

@@ -69,9 +69,10 @@ class _Transform:
         return data
 
     def _setting(self, at: At) -> Expression:
-        if at.key == "expression" and isinstance(at.value, str):  # A script, so its text is not checked.
-            return Apply(templates.embedded(at.value, at, self._scope, EXPECTED), ANY, at)
-        return templates.value(at, self._scope)
+        with self._scope.transforming():
+            if at.key == "expression" and isinstance(at.value, str):  # A script, so its text is not checked.
+                return Apply(templates.embedded(at.value, at, self._scope, EXPECTED), ANY, at)
+            return templates.value(at, self._scope)
 
     def _bind_item(self, pick: Callable[[Shape], Shape]) -> Expression:
         at = self._node.at
@@ -133,7 +134,7 @@ class _Transform:
     def _mapped(self, at: At) -> Expression:
         if _is_plain_key(at.value):
             return conditions.item_field(at, EXPECTED, ExactKey(at.value))
-        return Apply([templates.value(at, self._scope)], ANY, at)
+        return Apply([self._setting(at)], ANY, at)
 
     def flatten(self) -> Expression:
         # In an object, `field` may name the array itself.

@@ -1,6 +1,7 @@
 """How wf writes paths, bindings, declarations and routes."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,20 @@ def _part(schema: Object, key: Step, empty: Any) -> Any:
     """A faulty schema stays in the document, and may hold anything."""
     part = schema.get(str(key))
     return part if type(part) is type(empty) else empty
+
+
+def _constraints_on(name: Step, schema: Object) -> Iterator[At]:
+    """Where the schema of an object names a field, also in the schemas that it combines."""
+    pending = [schema]
+    for each in pending:
+        dependent = _part(each, "dependentRequired", {})
+        yield from (At(keyed, name, True) for keyed in (_part(each, "properties", {}), dependent) if name in keyed)
+        for names in (_part(each, "required", []), *(_part(dependent, key, []) for key in dependent)):
+            yield from (At(names, index) for index, listed in enumerate(names) if listed == name)
+        combined = [part for key in ("allOf", "anyOf", "oneOf") for part in _part(each, key, [])]
+        pending += [
+            part for part in (*combined, *map(each.get, ("if", "then", "else", "not"))) if isinstance(part, dict)
+        ]
 
 
 class WfNotation(Notation):
@@ -168,14 +183,9 @@ class WfNotation(Notation):
         for step in outer:
             schema = _part(_part(schema, "properties", {}), step, {})
             defaults = [*(_part(each, step, {}) for each in defaults), _part(schema, "default", {})]
-        properties, required = _part(schema, "properties", {}), _part(schema, "required", [])
-        if not isinstance(properties.get(name), dict):
+        if not isinstance(_part(schema, "properties", {}).get(name), dict):
             return []
-        return [
-            At(properties, name, True),
-            *(At(required, index) for index, each in enumerate(required) if each == name),
-            *(At(each, name, True) for each in defaults if name in each),
-        ]
+        return [*_constraints_on(name, schema), *(At(each, name, True) for each in defaults if name in each)]
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
         declared: Object = {"type": kind} if (kind := type_name(shape)) else {}

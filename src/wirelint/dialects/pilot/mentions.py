@@ -1,4 +1,4 @@
-"""A scatter, a loop or a parallel step names fields of its result after the steps inside it."""
+"""The uses of a name that the analysis may not have followed, and which a rename would miss."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,30 @@ _OWN_KEYS = frozenset(
     ("id", "step_id", "name", "description", "type", "plugin", "action", "operation", "dependencies", "output_variable")
 )
 _PROSE_KEYS = (*PROSE_KEYS, "params", "custom_code", "title", "message")
+_SCRIPT_KEYS = ("expression", "reduceExpression")
+_BRACED = re.compile(r"\{\{[^{}]*+")
 
 
-def possible_fields(at: At, workflow: Workflow, document: Document) -> list[At]:
-    """Where later steps may read a field that is named after the id or the variable at a place."""
+def possible_uses(at: At, workflow: Workflow, document: Document) -> list[At]:
+    """Those of the step, variable or input that is named at a place."""
     steps = {id(node.at.parent): node for node in workflow.nodes()}
+    texts = list(_texts(workflow.graph.at, steps, document))
+    return [*_as_root(at, texts), *_as_field(at, texts, steps, document)]
+
+
+def _as_root(at: At, texts: list[tuple[At, bool]]) -> Iterator[At]:
+    """In a script, and within any braces, even those that hold no sound path."""
+    root = r"(?:inputs?|config)\." if at.key == "name" else r"(?:var\.)?"
+    pattern = re.compile(rf"""(?<![\w.'"-]){root}({re.escape(at.text)})(?![\w:-])""")
+    for text, _ in texts:
+        if at.text in text.text and text.key != "custom_code":
+            is_script = text.key in _SCRIPT_KEYS and not text.is_key
+            for span in [(0, len(text.text))] if is_script else (each.span() for each in _BRACED.finditer(text.text)):
+                yield from (text.within(*match.span(1)) for match in pattern.finditer(text.text, *span))
+
+
+def _as_field(at: At, texts: list[tuple[At, bool]], steps: dict[int, Node], document: Document) -> list[At]:
+    """A scatter, a loop or a parallel step names fields of its result after the steps inside it."""
     node = steps.get(id(at.parent))
     if not node or not isinstance(siblings := document.place_of(at.parent).parent, list):
         return []
@@ -31,7 +50,7 @@ def possible_fields(at: At, workflow: Workflow, document: Document) -> list[At]:
     end = document.slot(document.place_of(siblings))[3]
     found = (
         text.within(*match.span())
-        for text, is_prose in _texts(workflow.graph.at, steps, document)
+        for text, is_prose in texts
         for match in (as_step if is_prose else as_word).finditer(text.text)
     )
     # An outer scatter reads its `gather.from` after its body, wherever that is written.
