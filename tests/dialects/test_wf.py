@@ -267,3 +267,15 @@ def test_a_value_that_cannot_reach_the_end_is_not_also_unused(routes, found):
     schemas = {"input_schema": schema(topic=TEXT), "output_schema": schema("a", a=TEXT)}
     workflow = draft({"j": JUDGE, "s": trim(target="state.a")}, routes, **schemas)
     assert marks(workflow, catalogs=[DEFINITIONS]) == [found]
+
+
+@pytest.mark.parametrize(
+    ("settings", "found"),
+    [
+        ({"concurrent": {}, "item_error": {"action": "collect", "collect_to": "state.all"}}, '"concurrent"'),
+        ({**CONCURRENT, "item_error": {"collect_to": "state.all"}}, '"collect_to"'),
+    ],
+)
+def test_a_loop_setting_that_is_left_out_is_one_finding(settings, found):
+    routes = {"loop": dict.fromkeys(("loop", "done", "completed_with_errors"), END)}
+    assert check(draft({"loop": each(**settings)}, routes, state={"all": TEXTS})) == [f"schema-violation: {found}"]

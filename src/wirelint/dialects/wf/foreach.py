@@ -19,8 +19,11 @@ def is_concurrent(fields: Object) -> bool:
     return fields.get("mode") in ("concurrent", "parallel")
 
 
-def outcomes_of(fields: Object) -> tuple[str, ...]:
-    return (LOOP, DONE) if _error_action(fields) == "fail" else OUTCOMES
+def outcomes_of(fields: Object) -> tuple[str, ...] | None:
+    """None where the settings disagree on whether errors are collected."""
+    if _error_action(fields) != "fail":
+        return OUTCOMES
+    return None if collect_to(fields) else (LOOP, DONE)
 
 
 def collect_to(fields: Object) -> At | None:
@@ -31,15 +34,15 @@ def collect_to(fields: Object) -> At | None:
 def check_policies(fields: Object) -> Iterator[Fault]:
     """The settings that must agree with each other."""
     destination, collects = collect_to(fields), _error_action(fields) == "collect"
+    key = _given(fields, "concurrent", "parallel")
     if collects and not destination:
         advice = 'write `"item_error": {"action": "collect", "collect_to": "state.<field>"}`'
         place = At(fields, _given(fields, "item_error", "on_item_error"))
         yield Fault("schema-violation", place, "`collect` needs a place for the errors", advice)
     elif destination and not collects:
         yield Fault("schema-violation", destination.on_key(), "`collect_to` needs the action `collect`", "remove it")
-    elif destination and not is_concurrent(fields):
+    elif destination and not is_concurrent(fields) and not key:
         yield Fault("ineffective", destination.on_key(), "a serial loop collects no errors", "make the loop concurrent")
-    key = _given(fields, "concurrent", "parallel")
     if not key:
         if is_concurrent(fields):
             summary = "a concurrent loop needs its limits"
