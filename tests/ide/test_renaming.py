@@ -187,7 +187,8 @@ def test_so_does_the_variable_that_names_a_gathered_array():
 
 def test_another_field_of_that_name_stays():
     other = transform("select", WORDS, "step4", fields={"step3": 1})
-    text = as_text([FIND, LOOP, other, post("After step3: {{out.step3}}")])
+    ask = step("step5", "ai_processing", config={"instruction": "Say what step3 did", "input": "{{rows}}"})
+    text = as_text([FIND, LOOP, other, ask, post("After step3: {{out.step3}}")])
     assert renamed(text, "step_new") == text.replace("step3$0", "step_new")
 
 
@@ -199,10 +200,18 @@ def test_another_field_of_that_name_stays():
         [LOOP, post("{{rows[0].Step3}}")],
         [LOOP, transform("map", "{{rows}}", "step4", expression="item.step3.link")],
         [LOOP, transform("render_table", "{{rows}}", "step4", columns=["step3"])],
+        [LOOP, transform("render_table", "{{rows}}", "step4", columns={"step3": "Link"})],
+        [LOOP, transform("aggregate", "{{rows}}", "step4", step3="count")],
+        [LOOP, post("a") | {"params": {"rows": "{{rows}}", "headings": {"step3": "Link"}}}],
+        [LOOP, step("step4", "validation", input="{{rows[0]}}", schema={"properties": {"step3": {}}})],
+        [LOOP, transform("map", "{{rows}}", "step4", expression="const { step3 } = item; return step3.link")],
+        [LOOP, transform("filter", "{{rows}}", "step4", condition="'step3' in item")],
+        [LOOP, transform("sort", "{{rows}}", "step4", order="id, step3")],
+        [LOOP, post("{{rows}}.map(({ step3 }) => step3.link).length + {{found.total}}")],
     ],
 )
 def test_a_field_that_only_may_be_named_after_it_stops_the_rename(steps):
-    with pytest.raises(EditRefusedError, match=r"names a field after `\w+`, and line \d+ may read it"):
+    with pytest.raises(EditRefusedError, match=r"line \d+ may read `\w+`, or a field that is named after it"):
         renamed([FIND, *steps], "step_new")
 
 
@@ -275,3 +284,48 @@ def test_a_field_of_a_whole_schema_is_renamed_in_its_required_list_too(name):
           - {id: send, outputs: [], io_map: {body: $.shared.draft, copy: $.write.outputs.draft}}
         """)
     assert renamed(text.replace(f"{{{name}", f"{{$0{name}"), "other") == text.replace(name, "other")
+
+
+@pytest.mark.parametrize(
+    ("old", "reader"),
+    [
+        ("found", transform("map", WORDS, expression="item.length + found.total")),
+        ("step1", transform("map", WORDS, expression="step1.data.total")),
+        ("region", transform("map", WORDS, expression="item + input.region")),
+        ("found", post("{{#each found.hits}}a{{/each}}")),
+        ("found", post("{{input.region || found.total}}")),
+        ("region", step("step2", "validation", input=WORDS, rules=[{"value": "{{input.region}}"}])),
+    ],
+)
+def test_a_pilot_name_in_a_part_that_is_not_followed_stops_the_rename(old, reader):
+    text = as_text({"required_inputs": [{"name": "region"}], "workflow_steps": [FIND, reader]})
+    with pytest.raises(EditRefusedError, match="may read"):
+        renamed(text.replace(old, f"$0{old}", 1), "step_new")
+
+
+def test_a_field_or_a_word_that_is_spelt_like_a_pilot_variable_stays():
+    script = transform("map", "{{found.hits}}", expression="({found: item.found})")
+    text = as_text([FIND | {"output_variable": "found$0"}, script, post("We found {{out[0].found}}!")])
+    assert renamed(text, "got") == text.replace("found$0", "got").replace("{{found", "{{got")
+
+
+def test_a_pilot_name_is_followed_into_the_limits_of_a_body():
+    loop = LOOP | {"loopSteps": [post("a")], "maxIterations": "{{found.total}}"}
+    text = as_text([FIND | {"output_variable": "found$0"}, loop])
+    assert renamed(text, "got") == text.replace("$0", "").replace("found", "got")
+
+
+@pytest.mark.parametrize("path", ["state.card", "state"])
+def test_a_wf_field_keeps_its_name_while_a_step_of_unknown_interface_takes_the_whole_value(path):
+    steps = _LABELLING | {"t": {"use": "other.send", "input": reads(body=path)}}
+    with pytest.raises(EditRefusedError, match="`t` takes the whole value that holds `label`"):
+        renamed(draft(steps, state={"card": _CARD}), "title")
+
+
+def test_a_wf_input_is_renamed_in_every_constraint_on_it():
+    constraints = {
+        "anyOf": [{"required": ["topic"]}, {"not": {"properties": {"topic": {"const": ""}}}}],
+        "dependentRequired": {"topic": ["extra"], "extra": ["topic"]},
+    }
+    text = as_text(draft({"s": trim("input.topic$0")}, input_schema=schema(topic=TEXT, extra=TEXT) | constraints))
+    assert renamed(text, "theme") == text.replace("$0", "").replace("topic", "theme")
