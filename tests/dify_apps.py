@@ -59,6 +59,15 @@ def gate(*selectors):
     return node("if-else", cases=[{"case_id": "true", "conditions": conditions(*selectors)}])
 
 
+def if_else(*tests, joint="and"):
+    """A test is written `s.mode is_not deep`, or `s.mode empty`."""
+    written = [
+        {"variable_selector": path.split("."), "comparison_operator": sign.replace("_", " "), "value": "".join(value)}
+        for path, sign, *value in map(str.split, tests)
+    ]
+    return node("if-else", cases=[{"case_id": "true", "logical_operator": joint, "conditions": written}])
+
+
 def aggregator(*selectors):
     return node("variable-aggregator", variables=[path.split(".") for path in selectors])
 

@@ -10,6 +10,7 @@ from dify_apps import (
     code,
     end,
     gate,
+    if_else,
     inside,
     iteration,
     llm,
@@ -312,3 +313,42 @@ def test_renaming_an_output_of_the_workflow_is_no_safe_fix():
     nodes = {"s": start(), "g": gate("sys.user_id"), "y": end(o="sys.user_id"), "z": end(o="sys.app_id")}
     racing = app(nodes, "s>y s>g g:true>z", mode="workflow")
     assert fixed(racing) == as_text(racing) != fixed(racing, unsafe=True)
+
+
+def gated_twice(first, second, **reader):
+    """`a` runs if the first test holds, and `r` if the second does."""
+    nodes = {"s": start(q="paragraph"), "g": if_else(first), "a": llm(), "h": if_else(second), "z": answer()}
+    return nodes | (reader or {"r": llm(A)})
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_safe"),
+    [
+        ("s.q is deep", "s.q is deep", True),
+        ("s.q is_not quick", "s.q is deep", True),
+        ("s.q not_empty stale", "s.q is deep", True),
+        ("s.q contains x", "s.q contains x", True),
+        ("s.q contains x", "s.q not_contains x", False),
+        ("s.q is deep", "s.q is quick", False),
+        ("s.q is deep", "s.q not_empty", False),
+        ("s.q is deep", "sys.query is deep", False),
+    ],
+)
+def test_gates_that_test_one_variable_agree(first, second, is_safe):
+    edges = "s>g g:true>a>h g:false>h h:true>r>z"
+    assert marks(app(gated_twice(first, second), edges)) == ([] if is_safe else ["maybe-missing: a"])
+    body = {"r": iteration("sys.files", "b.text", "b"), **inside("r", b=llm(A))}
+    assert marks(app(gated_twice(first, second, **body), edges)) == ([] if is_safe else ["maybe-missing: a"])
+
+
+@pytest.mark.parametrize(("second", "count"), [("s.q is_not deep", 0), ("s.q is quick", 1)])
+def test_an_aggregator_has_a_value_if_opposite_gates_feed_it(second, count):
+    nodes = gated_twice("s.q is deep", second, b=llm(), m=aggregator("a.text", "b.text"), z=answer("{{#m.output#}}"))
+    assert len(marks(app(nodes, "s>g g:true>a>h g:false>h h:true>b>m h:false>m>z"))) == count
+
+
+@pytest.mark.parametrize(("second", "count"), [("s.q is quick", 0), ("s.q not_empty", 1)])
+def test_ends_behind_gates_that_exclude_each_other_do_not_collide(second, count):
+    gates = {"s": start(q="paragraph"), "g": if_else("s.q is deep"), "h": if_else(second)}
+    nodes = gates | {"y": end(result="s.q"), "z": end(result="s.q")}
+    assert len(marks(app(nodes, "s>g g:true>y s>h h:true>z", "workflow"))) == count

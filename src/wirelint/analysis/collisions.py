@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from wirelint.analysis.conditions import NEVER, TooComplexError
 from wirelint.analysis.control import Control
+from wirelint.analysis.correlation import correlated
+from wirelint.analysis.diagrams import NEVER, TooComplexError
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage, writes_inside
 from wirelint.model.operations import Claim, Write
@@ -104,7 +105,7 @@ def _races(claimed: list[Write], facts: Facts) -> Iterator[Collision]:
 
 def _races_among(writes: list[Write], control: Control, facts: Facts) -> Iterator[Collision]:
     """`writes` are in the order of the file."""
-    conditions = facts.conditions(control)
+    conditions = facts.derive(correlated)
     seen_bits, seen_condition = 0, NEVER
     for position, later in enumerate(writes):
         node = facts.writings[later].node

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wirelint.analysis import access
-from wirelint.analysis.conditions import ALWAYS, NEVER, Condition, TooComplexError
+from wirelint.analysis.conditions import Conditions
+from wirelint.analysis.correlation import correlated
+from wirelint.analysis.diagrams import ALWAYS, NEVER, Condition, TooComplexError
 from wirelint.analysis.facts import Facts, Reading
 from wirelint.model.expressions import FirstOf, Ref
 from wirelint.model.shapes import UNKNOWN_FIELD, Gap
@@ -25,10 +27,13 @@ def gap_of(choice: FirstOf, facts: Facts) -> Gap | None:
     if not choice.options or not all(facts.readings[option].gap_position is not None for option in choice.options):
         return None
     node = facts.readings[choice.options[0]].node
-    conditions = facts.conditions(facts.control_of(node))
-    try:
-        present = conditions.any_of(_presence(option, facts).possibly for option in choice.options)
+
+    def gap_under(conditions: Conditions) -> Gap | None:
+        present = conditions.any_of(_presence(option, conditions, facts).possibly for option in choice.options)
         return conditions.gap(present, node)
+
+    try:
+        return gap_under(facts.derive(correlated)) and gap_under(facts.conditions)
     except TooComplexError:
         return None
 
@@ -40,13 +45,13 @@ def idle_options(choice: FirstOf, facts: Facts) -> Iterator[tuple[Ref, Ref]]:
     node = facts.readings[choice.options[0]].node
     if node in facts.dead or not facts.order_is_known(node):
         return
-    conditions = facts.conditions(facts.control_of(node))
+    conditions = facts.conditions
     earlier: list[tuple[Ref, Condition]] = []
     settled = NEVER
     try:
         here = conditions.on_arrival(node)
         for option in choice.options:
-            surely, possibly = _presence(option, facts)
+            surely, possibly = _presence(option, conditions, facts)
             offered = NEVER if facts.readings[option].failed else conditions.both(here, possibly)
             if offered and not conditions.without(offered, settled):
                 yield option, next(other for other, when in earlier if conditions.both(offered, when))
@@ -56,7 +61,7 @@ def idle_options(choice: FirstOf, facts: Facts) -> Iterator[tuple[Ref, Ref]]:
         return
 
 
-def _presence(ref: Ref, facts: Facts) -> _Presence:
+def _presence(ref: Ref, conditions: Conditions, facts: Facts) -> _Presence:
     reading = facts.readings[ref]
     depth = max((depth for depth, field in enumerate(reading.trail) if field.writes), default=0)
     if reading.failed or (not depth and reading.gap_position is not None):
@@ -66,7 +71,6 @@ def _presence(ref: Ref, facts: Facts) -> _Presence:
     if reading.gap_position is None:
         return _Presence(ALWAYS, ALWAYS) if is_shallow and _is_listed(reading, len(ref.path)) else _UNKNOWN
     control = facts.control_of(reading.node)
-    conditions = facts.conditions(control)
     surely = possibly = NEVER
     for write in reading.trail[depth].writes:
         node, edge, field, _, _ = facts.writings[write]

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from wirelint.analysis.conditions import NEVER, Condition, Conditions, TooComplexError
+from wirelint.analysis.conditions import Conditions
 from wirelint.analysis.control import Control
+from wirelint.analysis.diagrams import NEVER, Condition, TooComplexError
 from wirelint.analysis.facts import Facts, Store
 from wirelint.model.operations import Write
 from wirelint.model.shapes import ANY, MAX_SHAPE_DEPTH, UNKNOWN_FIELD, Field, Gap, Kind, Shape
@@ -31,7 +32,7 @@ def join(arrivals: Sequence[Arrival], node: Node, control: Control, facts: Facts
     if not control.has_forks:
         return join_alternatives(arrivals)
     try:
-        conditions = facts.conditions(control)
+        conditions = facts.conditions
         if conditions.are_exclusive(edge for edge, _ in arrivals):
             return join_alternatives(arrivals)
         parallel = _ParallelJoin(node, control, conditions, facts)

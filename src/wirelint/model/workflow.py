@@ -12,6 +12,7 @@ from wirelint.wording import quote
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Sequence
 
+    from wirelint.model.criteria import Criterion
     from wirelint.model.findings import Fault, Severity
     from wirelint.model.operations import Operation
     from wirelint.model.paths import Path, Space, Step
@@ -45,6 +46,7 @@ class Node:
 
     __slots__ = (
         "at",
+        "cases",
         "concurrent_in",
         "id",
         "is_implied",
@@ -75,7 +77,9 @@ class Node:
         self.outputs: Shape | None = None
         # The labels that its edges may have; None if they are unknown.
         self.outcomes: Collection[str] | None = None
-        # Whether each of those outcomes needs an edge.
+        # Where the file says how it chooses: it ends with the first outcome whose criterion holds.
+        self.cases: Sequence[tuple[str, Criterion]] = ()
+        # Whether each of its outcomes needs an edge.
         self.must_route = False
         # The loop in which it runs for several items at once, on one store.
         self.concurrent_in: Node | None = None

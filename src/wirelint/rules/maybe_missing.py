@@ -36,6 +36,7 @@ edges:
 from collections.abc import Iterator
 
 from wirelint.analysis.absences import name_route
+from wirelint.analysis.correlation import is_ruled_out
 from wirelint.analysis.facts import Facts
 from wirelint.model.findings import Fault
 from wirelint.model.paths import Step
@@ -64,6 +65,8 @@ def check(facts: Facts) -> Iterator[Fault]:
             route, edge = name_route(field.gap, writers, facts)
             if edge.at and edge.source.outcomes is not None and edge.label not in edge.source.outcomes:
                 continue  # That route is never taken, which is a finding of its own.
+            if is_ruled_out(field, edge, reading.node, facts):
+                continue
             is_record = {(node.id,) for node in writers} == {ref.path[: position + 1]}
             if is_record and edge.source in writers:  # It did run, and ended in another way.
                 is_record, name = False, quote(facts.workflow.spell(ref.space, ref.path[: position + 2]))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from wirelint.dialects.dify import jinja
+from wirelint.dialects.dify.cases import cases_of
 from wirelint.dialects.dify.fields import is_on, objects, places, strings_within, text
 from wirelint.dialects.dify.references import FAILS, GETS_NULL, GOES_WRONG, References
 from wirelint.dialects.dify.steps import Step
@@ -30,8 +31,7 @@ def conditions(tests: Iterable[Object], references: References, first: Need = FA
 
 
 def _if_else(step: Step, references: References) -> Reads:
-    path = "conditions.*" if step.data.get("cases") is None else "cases.*.conditions.*"
-    return conditions(objects(step.data, path), references)
+    return conditions((test for _, case in cases_of(step.data) for test in objects(case, "conditions.*")), references)
 
 
 def _llm(step: Step, references: References) -> Reads:

@@ -1,6 +1,7 @@
 """Edges, and the handles by which a node chooses among them."""
 
-from wirelint.dialects.dify.fields import objects, text
+from wirelint.dialects.dify.cases import ELSE, cases_of, criteria_of
+from wirelint.dialects.dify.fields import is_on, objects, text
 from wirelint.dialects.dify.outputs import FIXED
 from wirelint.dialects.dify.steps import Step
 from wirelint.dialects.dify.variables import NODES
@@ -30,6 +31,8 @@ class Router:
         self._trusts_edges = step.is_doubtful or step.type == "human-input" or step.type not in FIXED
         if self._handles and not self._trusts_edges:
             step.node.outcomes = list(self._handles)
+            if step.type == "if-else" and _FAILURE not in self._handles:
+                step.node.cases = criteria_of(step.data)
 
     def label(self, edge: Edge, raw: Object) -> None:
         handle = raw.get("sourceHandle") or _SUCCESS
@@ -70,13 +73,15 @@ class Router:
 def _handles(step: Step) -> dict[str, str]:
     data, handles = step.data, {}
     if step.type == "if-else":
-        cases = ["true"] if data.get("cases") is None else [text(case, "case_id") for case in objects(data, "cases.*")]
-        for number, case in enumerate(cases, 1):
+        for number, (case, _) in enumerate(cases_of(data), 1):
             handles[case] = "takes its IF branch" if number == 1 else f"takes case {number}"
-        handles["false"] = "takes its ELSE branch"
+        handles[ELSE] = "takes its ELSE branch"
     elif step.type == "question-classifier":
         for each in objects(data, "classes.*"):
             handles[text(each, "id")] = f"picks {quote(text(each, 'name').strip() or text(each, 'id'))}"
+    elif is_on(data, "agent_output_routes.enabled"):
+        for each in objects(data, "agent_output_routes.routes.*"):
+            handles[text(each, "id")] = f"takes the route {quote(text(each, 'label') or text(each, 'id'))}"
     if data.get("error_strategy") == _FAILURE:
         is_plain = not handles and step.type != "human-input"
         handles |= {_SUCCESS: "succeeds", _FAILURE: "fails"} if is_plain else {_FAILURE: "fails"}

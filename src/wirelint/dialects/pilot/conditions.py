@@ -6,7 +6,6 @@ from typing import Any
 
 from wirelint.dialects.common.values import items_of
 from wirelint.dialects.pilot import templates
-from wirelint.dialects.pilot.guards import settled_parts
 from wirelint.dialects.pilot.paths import parse_path
 from wirelint.dialects.pilot.scope import DOUBTED, INPUTS, ITEM, VARIABLES, Scope
 from wirelint.model.expressions import EXPECTED, TOLERATED, Apply, Expression, Need, Ref
@@ -58,13 +57,22 @@ def _roots(found: Iterable[Expression]) -> Iterator[Step]:
 
 def proved_present(condition: Any, found: list[Expression], *, outcome: bool) -> list[Assume]:
     """The steps and variables that are there, given the outcome of a condition that made these reads."""
-    tested = {
-        id(test)
-        for test, holds in settled_parts(condition, outcome)
-        if isinstance(test, dict) and _PRESENCE.get(str(test.get("operator"))) is holds
-    }
+    tested = {id(test) for test in _presence_tests(condition, outcome)}
     refs = (each for each in found if isinstance(each, Ref) and id(each.at.parent) in tested and each.at.key == "field")
     return [Assume(ref.space, ref.path[:1]) for ref in refs if ref.space is not INPUTS and ref.path]
+
+
+def _presence_tests(condition: Any, outcome: bool) -> Iterator[Object]:
+    if not isinstance(condition, dict):
+        return
+    kind = condition.get("conditionType")
+    if kind == "complex_not":
+        yield from _presence_tests(condition.get("condition"), not outcome)
+    elif kind == ("complex_and" if outcome else "complex_or"):
+        for each in condition.get("conditions", ()):
+            yield from _presence_tests(each, outcome)
+    elif _PRESENCE.get(str(condition.get("operator"))) is outcome:
+        yield condition
 
 
 def _in_string(text: str, at: At, scope: Scope) -> list[Expression]:

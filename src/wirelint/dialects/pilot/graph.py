@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wirelint.catalog.interfaces import Catalog
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.pilot import conditions, templates
+from wirelint.dialects.pilot.criteria import cases_of
 from wirelint.dialects.pilot.failures import add_failure_route, survives_failure
 from wirelint.dialects.pilot.gather import contribution, gathered
 from wirelint.dialects.pilot.layout import PARALLEL_TYPES, Body, branches_of, check_layout, name_at, scatter_of, walk
@@ -28,6 +29,7 @@ _ELEMENT = Space("item of the body")
 _RULES = GraphRules(True, Loops.ALLOWED, order_advice="have {later} run after {earlier}, as with `dependencies`")
 _ANY_NAME = tuple(Touch(space, reads=False, writes=True) for space in (STEPS, VARIABLES))
 _LIMITS = ("maxIterations", "maxConcurrency", "timeout")
+_RUNS, _SKIPPED = "executeIf: true", "executeIf: false"
 _DECISION = record_of({"result": BOOLEAN})
 
 
@@ -147,10 +149,10 @@ class GraphLowering:
             return self._run(step, last, within)
         gate = self._meet(node, [last])
         gate.operations += found
-        with self._scope.guarded(at.value, True, node):
-            present = tuple(conditions.proved_present(at.value, found, outcome=True))
-            ran = self._run(step, _Exit(gate, "executeIf: true", present), within)
-        skipped = _Exit(gate, "executeIf: false", occasion=f"the `executeIf` of {node.label} is false")
+        gate.cases = cases_of(at.value, _RUNS, _SKIPPED)
+        present = tuple(conditions.proved_present(at.value, found, outcome=True))
+        ran = self._run(step, _Exit(gate, _RUNS, present), within)
+        skipped = _Exit(gate, _SKIPPED, occasion=f"the `executeIf` of {node.label} is false")
         return _Exit(self._meet(node, [ran, skipped]))
 
     def _test(self, at: At) -> list[Expression]:
@@ -197,12 +199,11 @@ class GraphLowering:
         # Below the top level, its data is not documented, and may be that of the branch.
         decision = Known(_DECISION if within is Within.TOP else ANY, node.at)
         node.operations += [*found, *self._publish(step, decision, within)]
-        exits = []
+        node.cases, exits = cases_of(condition, "true", "false"), []
         for outcome, body in zip((True, False), branches_of(raw), strict=True):
             present = tuple(conditions.proved_present(condition, found, outcome=outcome))
-            with self._scope.guarded(condition, outcome, node):
-                entry = _Exit(node, json.dumps(outcome), present)
-                exits.append(self._sequence(self._name_steps(body), entry, Within.BRANCH))
+            entry = _Exit(node, json.dumps(outcome), present)
+            exits.append(self._sequence(self._name_steps(body), entry, Within.BRANCH))
         return _Exit(self._meet(node, exits))
 
     def _parallel(self, step: Step, within: Within) -> _Exit:
@@ -234,7 +235,7 @@ class GraphLowering:
             inner.graph.start.operations.append(
                 Write(VARIABLES, (name,), value, value.at, claim=Claim.NONE, remedy=remedy)
             )
-            scope.define(VARIABLES, name)
+            scope.bind(name)
         steps = inner._name_steps(body)
         inner._attach(inner._sequence(steps, _Exit(inner.graph.start), within), inner.graph.end)
         return inner.graph, steps

@@ -54,18 +54,17 @@ def publish(step: Step, data: Expression, within: Within, scope: Scope, *, is_fi
         Bind(_DATA, data),
         Write(space, (node.id,), wrapped, node.at, unread="" if variable or not unread else "result of"),
     ]
-    scope.define(space, node.id)
     older = gathered_names(raw) if kind == "scatter_gather" else []
     for at in filter(None, (variable, *older)):
         remedy = "give one of them another `output_variable`"
         operations.append(Write(VARIABLES, (at.value,), bare, at, copy=place, unread=unread, remedy=remedy))
-        scope.define(VARIABLES, at.value)
+        scope.bind(at.value)
         scope.if_read.pop(at.value, None)
     scope.if_read |= {at.value: ignored_name(raw, at) for at in older}
     mapping = raw.get("outputMapping", {}) if kind == "sub_workflow" else {}
     for at in (At(mapping, name, True) for name in mapping):
         operations.append(Write(VARIABLES, (at.key,), Known(ANY, at), at, claim=Claim.NONE))
-        scope.define(VARIABLES, at.key)
+        scope.bind(at.key)
     return operations
 
 

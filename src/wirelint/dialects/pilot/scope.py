@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wirelint.dialects.pilot.guards import Guard, guard_of, settled_parts
 from wirelint.dialects.pilot.paths import ExactKey
 from wirelint.model.expressions import TOLERATED, Apply, Expression, Known, Need, Ref, lookup
 from wirelint.model.findings import Fault, Repair, Severity
 from wirelint.model.paths import ParsedPath, Sharing, Space, Step
 from wirelint.model.shapes import ANY
-from wirelint.model.workflow import ImpliedStep, Node
+from wirelint.model.workflow import ImpliedStep
 from wirelint.syntax.changes import Replace
 from wirelint.syntax.document import At, Document
 from wirelint.wording import quote
@@ -52,12 +51,6 @@ class Scope:
         self.misspelt: dict[str, int] = {}
         # The steps and variables that some step tests.
         self.tested: set[Step] = set()
-        self._guards: tuple[Guard, ...] = ()
-        # What follows from those, test by test.
-        self._implied: tuple[Guard, ...] = ()
-        self._decider: Node | None = None
-        # The names that are sure to be set under some guards, with the step that has the innermost of those.
-        self._guarded: dict[tuple[tuple[Guard, ...], Space, str], Node] = {}
         self._alike: dict[tuple[str, str], list[Fault]] = {}
 
     def report(self, rule: str, at: At, summary: str, advice: str, severity: Severity | None = None) -> None:
@@ -70,15 +63,8 @@ class Scope:
     def all_faults(self) -> list[Fault]:
         return [*self.faults, *map(_as_one, self._alike.values())]
 
-    def define(self, space: Space, name: str) -> None:
-        if decider := self._decider:
-            *outer, guard = self._guards
-            self._guarded[self._guards, space, name] = decider
-            # The analysis sees for itself when both branches of one step set a name.
-            if self._guarded.get(((*outer, guard.opposite), space, name), decider) is not decider:
-                self._guarded[tuple(outer), space, name] = decider
-        if space is VARIABLES and name not in self.bound:
-            self.bound[name] = None
+    def bind(self, variable: str) -> None:
+        self.bound.setdefault(variable)
 
     @contextmanager
     def private(self, item_name: str) -> Iterator[None]:
@@ -88,15 +74,6 @@ class Scope:
         self.item_name = outer
         while len(self.bound) > size:
             self.bound.popitem()
-
-    @contextmanager
-    def guarded(self, condition: object, outcome: bool, decider: Node) -> Iterator[None]:
-        """Steps under equal guards run together or not at all. Of two under opposite guards, one runs."""
-        outer = self._guards, self._implied, self._decider
-        self._guards, self._decider = (*self._guards, guard_of(condition, outcome)), decider
-        self._implied += tuple(guard_of(*part) for part in settled_parts(condition, outcome))
-        yield
-        self._guards, self._implied, self._decider = outer
 
     @contextmanager
     def transforming(self) -> Iterator[None]:
@@ -177,11 +154,7 @@ class Scope:
         return Fault("unresolved-reference", at, summary, advice, severity)
 
     def _named(self, space: Space, parsed: ParsedPath, at: At, need: Need) -> Ref:
-        name, guards = str(parsed.steps[0]), self._guards
-        holding = (*(guards[:length] for length in range(len(guards) + 1)), *((each,) for each in self._implied))
-        if any((each, space, name) in self._guarded for each in holding):
-            need = need._replace(on_some_routes=None)
-        return Ref(space, parsed._replace(steps=(ExactKey(name), *parsed.steps[1:])), at, need)
+        return Ref(space, parsed._replace(steps=(ExactKey(parsed.steps[0]), *parsed.steps[1:])), at, need)
 
 
 def _as_one(faults: list[Fault]) -> Fault:
