@@ -352,3 +352,42 @@ def test_ends_behind_gates_that_exclude_each_other_do_not_collide(second, count)
     gates = {"s": start(q="paragraph"), "g": if_else("s.q is deep"), "h": if_else(second)}
     nodes = gates | {"y": end(result="s.q"), "z": end(result="s.q")}
     assert len(marks(app(nodes, "s>g g:true>y s>h h:true>z", "workflow"))) == count
+
+
+def newer_agent(**data):
+    return node("agent", version="2", agent_node_kind="dify_agent", **data)
+
+
+@pytest.mark.parametrize("strategy", [{}, {"error_strategy": "fail-branch"}])
+def test_an_agent_takes_one_of_its_routes(strategy):
+    routes = {"enabled": True, "routes": [{"id": "good", "label": "Fine"}, {"id": "bad"}]}
+    nodes = {"s": start(), "g": newer_agent(agent_output_routes=routes, **strategy), "a": llm(), "b": llm()}
+    edges = "s>g g:good>a>m g:bad>b>m>z"
+    assert marks(app(nodes | {"m": aggregator("a.text", "b.text"), "z": answer("{{#m.output#}}")}, edges)) == []
+    assert "when `G` takes the route `Fine`" in message(app(nodes | {"m": llm(B), "z": answer()}, edges))
+
+
+def test_a_newer_agent_reads_its_task_and_gives_what_it_declares():
+    def after_agent(task, read):
+        agent = newer_agent(agent_task=task, agent_declared_outputs=[{"name": "score", "type": "number"}])
+        return marks(app({"s": start(q="paragraph"), "g": agent, "z": answer(read)}))
+
+    assert after_agent("", "{{#g.json.deep#}} {{#g.score#}}") == []
+    assert after_agent("{{#s.query#}}", "") == ["unresolved-reference: query"]
+    assert after_agent("", "{{#g.score.high#}}") == ["unresolved-reference: high"]
+
+
+def test_a_trigger_repeats_the_system_variables():
+    ending = node("end", outputs=[{"variable": "user", "value_selector": ["t", "sys.user_id"]}])
+    assert marks(app({"t": node("trigger-webhook"), "z": ending}, mode="workflow")) == []
+
+
+def test_a_retrieval_reads_its_attachments():
+    search = node("knowledge-retrieval", query_attachment_selector=["s", "photo"])
+    assert marks(app({"s": start(photo="file"), "k": search, "z": answer()})) == []
+
+
+def test_only_the_files_are_under_userinput():
+    assert marks(app({"s": start(), "z": answer("{{#userinput.files#}}")})) == []
+    assert "read `sys.query`" in message(app({"s": start(), "z": answer("{{#userinput.query#}}")}))
+    assert marks(app({"userinput": start(q="paragraph"), "z": answer("{{#userinput.q#}}")})) == []

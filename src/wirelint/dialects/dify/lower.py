@@ -7,13 +7,15 @@ from wirelint.dialects.dify.fields import places, strings_within, text
 from wirelint.dialects.dify.nodes import NodeLowering
 from wirelint.dialects.dify.references import Names
 from wirelint.dialects.dify.routes import Router
-from wirelint.dialects.dify.steps import CONTAINERS, TRIGGERS, Step, give_titles, nest
+from wirelint.dialects.dify.steps import CONTAINERS, ENTRIES, TRIGGERS, Step, give_titles, nest
+from wirelint.dialects.dify.value_types import FILES
 from wirelint.dialects.dify.variables import (
     CONVERSATION,
     ENVIRONMENT,
     LOOP_VARIABLES,
     NODES,
     RESULTS,
+    USER_INPUT,
     declarations,
     initial_writes,
     system_variables,
@@ -21,7 +23,7 @@ from wirelint.dialects.dify.variables import (
 from wirelint.model.findings import Fault
 from wirelint.model.operations import Touch
 from wirelint.model.paths import Space
-from wirelint.model.shapes import EMPTY_OBJECT, OBJECT, Shape
+from wirelint.model.shapes import EMPTY_OBJECT, OBJECT, Shape, record_of
 from wirelint.model.workflow import Conventions, GraphRules, Loops, Node, Workflow
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
@@ -97,7 +99,7 @@ class _Lowering:
 
     def _enter(self) -> None:
         top, graph = self._top, self._top.graph
-        entries = [node for node in graph.nodes if node.type == "start" or node.type in TRIGGERS]
+        entries = [node for node in graph.nodes if node.type in ENTRIES]
         for node in entries:
             top.link(graph.start, node, node.id).occasion = f"the run begins at {node.label}"
         triggers = [node for node in entries if node.type in TRIGGERS]
@@ -154,6 +156,7 @@ class _Lowering:
         """Give each node its operations, and return the store before the start."""
         system, system_shape = system_variables(text(self._root, "app.mode"))
         store = {system: system_shape, LOOP_VARIABLES: EMPTY_OBJECT, RESULTS: EMPTY_OBJECT}
+        store[USER_INPUT] = record_of({"files": FILES})
         store[NODES] = OBJECT if self._top.lost_a_name else EMPTY_OBJECT
         declared = {
             space: declarations(self._definition, key, "name", "value_type") for space, key in _DECLARED.items()
@@ -168,7 +171,8 @@ class _Lowering:
             ]
         # The caller gets the results by name, so moving one is no safe fix.
         self._top.graph.end.operations.append(Touch(RESULTS, reads=True, writes=False))
-        names = Names(self._by_id, {"sys": system, "env": ENVIRONMENT, "conversation": CONVERSATION})
+        pseudo_nodes = {"sys": system, "env": ENVIRONMENT, "conversation": CONVERSATION}
+        names = Names(self._by_id, pseudo_nodes | ({} if "userinput" in self._by_id else {"userinput": USER_INPUT}))
         greeting = " ".join(at.value for each in places(self._definition, "features") for at in strings_within(each))
         lowering = NodeLowering(names, declared[CONVERSATION], greeting, self._catalog, self._faults)
         for step in sorted(self._steps, key=lambda step: -len([*step.outwards()])):

@@ -31,7 +31,7 @@ class NodeLowering(NamedTuple):
     def lower(self, step: Step) -> None:
         """A container's children must be lowered before it."""
         node = step.node
-        if step.type not in FIXED or step.type == "human-input":
+        if step.type not in FIXED or step.type == "human-input" or step.is_newer_agent:
             node.operations += [Touch(space, reads=True, writes=False) for space in (NODES, CONVERSATION)]
         if step.type in FIXED:
             record = self._run(step)

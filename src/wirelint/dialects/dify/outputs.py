@@ -92,6 +92,13 @@ def _plugin(step: Step, references: References) -> Entries:
     return known({str(at.key): Declared(at.on_key(), ANY) for at in listed})
 
 
+def _agent(step: Step, references: References) -> Entries:
+    if not step.is_newer_agent:
+        return _plugin(step, references)
+    usual = dict.fromkeys(_OF_TOOLS, Declared(step.node.at, ANY))
+    return known(usual | declarations(step.data, "agent_declared_outputs", "name", "type"))
+
+
 def _webhook(step: Step, references: References) -> Entries:
     headers = {at.value.replace("-", "_"): Declared(at, STRING) for at in places(step.data, "headers.*.name", str)}
     params, body = (declarations(step.data, key, "name", "type") for key in ("params", "body"))
@@ -135,7 +142,7 @@ _PARTICULAR: dict[str, Callable[[Step, References], Entries]] = {
     "llm": _llm,
     "code": _code,
     "tool": _plugin,
-    "agent": _plugin,
+    "agent": _agent,
     "trigger-webhook": _webhook,
     "parameter-extractor": lambda step, _: known(declarations(step.data, "parameters", "name", "type")),
     "variable-aggregator": _aggregator,

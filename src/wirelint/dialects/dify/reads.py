@@ -108,6 +108,7 @@ def _parameter_extractor(step: Step, references: References) -> Reads:
 def _knowledge_retrieval(step: Step, references: References) -> Reads:
     for query in references.selectors(step.data, "query_variable_selector", FAILS):
         yield Expect(query, STRING, f"the query of {step.node.label}", advice="turn it into text in a template node")
+    yield from references.selectors(step.data, "query_attachment_selector", GOES_WRONG)
     if step.data.get("metadata_filtering_mode") == "manual":
         yield from references.templates(step.data, "metadata_filtering_conditions.conditions.*.value")
 
@@ -142,6 +143,7 @@ def _tool(step: Step, references: References) -> Reads:
 
 
 def _agent(step: Step, references: References) -> Reads:
+    yield from references.templates(step.data, "agent_task")
     for parameter in objects(step.data, "agent_parameters.*"):
         if parameter.get("type") == "variable":
             yield from references.selectors(parameter, "value", FAILS)

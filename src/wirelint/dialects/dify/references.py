@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from wirelint.dialects.dify.fields import places
-from wirelint.dialects.dify.steps import Step
+from wirelint.dialects.dify.steps import ENTRIES, Step
 from wirelint.dialects.dify.variables import LOOP_VARIABLES, NODES
 from wirelint.model.expressions import TOLERATED, Apply, Expression, Known, ListedRef, Need, Ref
 from wirelint.model.findings import Fault
@@ -97,9 +97,9 @@ class References:
         if space := self._names.pseudo_nodes.get(path[0]):
             return part(space, slice(1, None), need)
         source = self._names.steps.get(path[0])
-        if not source or source.type != "start" or path[1].partition(".")[0] != "sys":
+        if not source or source.type not in ENTRIES or path[1].partition(".")[0] != "sys":
             return part(LOOP_VARIABLES if path[0] in self.loops else NODES, slice(None), need)
-        # The start node repeats the system variables, under names such as `sys.query`.
+        # A start node or a trigger repeats the system variables, under names such as `sys.query`.
         system, start = self._names.pseudo_nodes["sys"], part(NODES, slice(1), need)
         if path[1] == "sys":
             return Apply([start, part(system, slice(2, None), need)], lambda _, shape: shape, start.at)

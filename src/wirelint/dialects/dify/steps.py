@@ -10,6 +10,7 @@ from wirelint.model.workflow import Dangling, Node
 from wirelint.syntax.document import At, Document, Object
 
 TRIGGERS = ("trigger-webhook", "trigger-schedule", "trigger-plugin")
+ENTRIES = ("start", *TRIGGERS)
 CONTAINERS = ("iteration", "loop")
 _OWNER_FIELDS = ("data.container_id", "parentId", "data.iteration_id", "data.loop_id")
 _DEEPEST_NESTING = 32
@@ -22,6 +23,8 @@ class Step:
         self.data: Object = raw.get("data", {})
         self.node = Node(raw["id"], At(raw, "id"), self.data.get("type", ""))
         self.type = self.node.type
+        # The second kind of agent, whose job may be kept outside the file.
+        self.is_newer_agent = self.type == "agent" and "agent_node_kind" in self.data
         # Part of it could not be read, so its fields prove nothing.
         self.is_doubtful = document.doubts(raw)
         # Even its kind or its container may be what could not be read.

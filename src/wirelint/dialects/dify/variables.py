@@ -11,12 +11,16 @@ from wirelint.model.shapes import NUMBER, STRING, Shape, record_of
 from wirelint.syntax.document import At, Object
 
 NODES = Space(
-    "node", supply="remove the reference", ensure="list it in the node's `default_value`, or use a fail branch"
+    "node",
+    supply="remove the reference",
+    ensure="give the node a fail branch; or, unless this is the error, list it in `default_value`",
 )
 # What a loop's body sees as `[loop id, name]`. Unlike the outputs of a node, it can be assigned.
 LOOP_VARIABLES = Space("loop", Sharing.REUSED)
 ENVIRONMENT = Space("environment variable", supply="declare it in `environment_variables`")
 CONVERSATION = Space("conversation variable", Sharing.REUSED, "declare it in `conversation_variables`")
+# Some versions move `sys.files` here. The editor shows other inputs under this name, but never saves it.
+USER_INPUT = Space("`userinput` variable", supply="read `sys.query`, or an input by the start node's id")
 RESULTS = Space("workflow output", Sharing.SHARED)
 
 _IN_ANY_APP = {
