@@ -19,7 +19,8 @@ from dialects.asl_support import (
     step,
     task,
 )
-from support import EXAMPLES, findings, half_typed, marks, write_files
+from fixing import fixes
+from support import EXAMPLES, findings, half_typed, marks, message, write_files
 from wirelint.engine import Options, lint
 from wirelint.model.shapes import MAX_SHAPE_DEPTH
 from wirelint.project.disk import SetupError
@@ -71,6 +72,9 @@ def ruled(**rule):
         ({"Type": "Wait", "Seconds": 1, "TimestampPath": "$.t"}, 'schema-violation: "$.t"'),
         ({"Type": "Wait", "Timestamp": "2030-01-31"}, 'schema-violation: "2030-01-31"'),
         (ruled(Variable="$.a"), "schema-violation: {"),
+        (ruled(Variable="$.a", Resembles="x"), 'schema-violation: "Resembles"'),
+        (ruled(Variable="$.a", StringContains="x"), 'schema-violation: "x"'),
+        (read("$states.input.id"), "invalid-path: states"),
         (ruled(IsNull=True), 'schema-violation: "IsNull"'),
         (ruled(Variable="$.a", IsNull=True, IsString=True), 'schema-violation: "IsString"'),
         (ruled(Variable="$.a", NumericEquals="1"), 'schema-violation: "1"'),
@@ -251,3 +255,21 @@ def test_shapes_stay_small_when_a_machine_nests_its_input(nest, is_loop):
 def test_a_long_chain_of_states_is_followed_to_its_end():
     work = {f"S{n}": task(ResultPath=f"$.r{n}", Catch=catch("Stop", ResultPath="$.error")) for n in range(2000)}
     assert wirelint.check(json.dumps(chain(**work, Stop={"Type": "Fail"}))) == []
+
+
+def test_a_negated_comparison_is_not_mended_into_its_opposite():
+    machine = chain(State=ruled(Variable="$.a", StringNotEquals="x"), Last=step())
+    assert message(machine).endswith("put the opposite test under `Not`")
+    assert fixes(machine) == {}
+
+
+def test_a_path_that_the_service_evaluates_is_plain_text_by_design():
+    target = {"Arn": "a", "InputPath": "$.detail", "InputTransformer": {"InputPathsMap": {"id": "$.detail.id"}}}
+    parameters = {"DataProcessing": {"InputFilter": "$[1:]", "OutputFilter": "$[0,-1]"}, "Targets": [target]}
+    assert marks(chain(Call=task(Parameters=parameters))) == []
+    assert marks(chain(Call=task(Parameters={"InputPath": "$.a"}))) == ['warning ineffective: "$.a"']
+
+
+@pytest.mark.parametrize("placeholder", ["${limit}", '${jsonencode({a = "b"})}', "${ max(a, b) }"])
+def test_any_unquoted_placeholder_is_a_value(placeholder):
+    assert marks(json.dumps(chain(Give=given({"a": 0}))).replace("0", placeholder)) == []

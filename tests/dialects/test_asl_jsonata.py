@@ -134,3 +134,28 @@ def test_a_catcher_does_not_see_what_its_state_would_have_assigned():
 def test_the_fix_of_a_lost_variable_names_assign():
     machine = jsonata(A=step(Assign={"v": 1}), B=task(Assign={"v": 2}), C=step(Output="{% $v %}"))
     assert "Move the value of `A` to `A_v` in `Assign`" in fixes(machine)
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_guarded"),
+    [
+        ("$job != null", True),
+        ("$not($job = null)", True),
+        ("$job.id = 'x'", True),
+        ("$job.id > 1 and true", True),
+        ("$not($job.id = 'x')", False),
+        ("$job = null", False),
+    ],
+)
+def test_a_comparison_guards_what_it_compares(condition, is_guarded):
+    machine = jsonata(
+        Clear=step(Assign={"job": None}),
+        Ready=choice({"Condition": f"{{% {condition} %}}", "Next": "Use"}, default="Fetch"),
+        Fetch=step(Assign={"job": {"id": 1}}, Next="Ready"),
+        Use=output("$job.id"),
+    )
+    assert (marks(machine) == []) == is_guarded
+
+
+def test_undefined_is_not_taken_for_a_field():
+    assert "`$exists(…)`" in message(jsonata(Use=output("$states.input.a != undefined")))

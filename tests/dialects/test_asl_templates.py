@@ -157,7 +157,7 @@ def test_a_computed_part_that_may_hold_structure_is_no_syntax_error(before):
 )
 def test_a_nested_variable_or_a_dynamic_reference_is_no_syntax_error(value):
     text = in_json('{"StartAt": "A", "States": {"A": {"Type": "Wait", "Seconds": ' + value + ', "End": true}}}')
-    assert marks(text) == ['unknown-dialect: "DefinitionString"']
+    assert marks(text) == ([] if value.startswith("$") else ['unknown-dialect: "DefinitionString"'])
 
 
 @pytest.mark.parametrize(
@@ -249,3 +249,33 @@ def test_computed_keys_are_duplicates_only_if_they_are_computed_alike():
 
     assert marks(with_keys({"Ref": "Name"}, {"Fn::ImportValue": "Name"})) == []
     assert [each.partition(":")[0] for each in marks(with_keys({"Ref": "Name"}, {"Ref": "Name"}))] == ["duplicate-key"]
+
+
+@pytest.mark.parametrize(
+    "wrapped", [lambda it: stack(DefinitionString={"Fn::ToJsonString": it}), lambda it: {"name": "m", "definition": it}]
+)
+def test_other_holders_of_an_object(wrapped):
+    assert marks(wrapped(order("$.Paylod.a"))) == ["unresolved-reference: Paylod"]
+
+
+@pytest.mark.parametrize(
+    "macro", [{"Fn::Transform": {"Name": "AWS::Include"}}, {"Fn::ForEach::Each": ["N", ["a"], {"S${N}": step()}]}]
+)
+def test_a_macro_may_bring_in_any_state(macro):
+    machine = chain(First=step(Next="Included"))
+    assert marks(stack(Definition=machine | {"States": machine["States"] | macro})) == []
+
+
+def test_a_catcher_that_a_deployment_may_drop_can_follow_the_last():
+    catchers = [{"ErrorEquals": ["States.ALL"], "Next": "B"}, {"Fn::If": ["C", {}, {"Ref": "AWS::NoValue"}]}]
+    assert marks(stack(Definition=chain(A=task(Catch=catchers), B=step()))) == []
+
+
+def test_a_folder_is_searched_for_the_endings_of_aws(tmp_path):
+    lost = chain(A=step(Next="Nope"))
+    files = {"a.asl": lost, "b.template": stack(Definition=lost), "c.asl.json.template": "%{ if x }"}
+    write_files(tmp_path, files | {"acpi.asl": "Scope (_SB) { Name (A, 1) }", "motd.template": "Hello {{ name }}"})
+    assert {each["path"] for each in json.loads(run("check", "--output-format=json", cwd=tmp_path).stdout)} == {
+        "a.asl",
+        "b.template",
+    }

@@ -11,7 +11,7 @@ from wirelint.project.disk import SetupError, read_bytes
 from wirelint.project.workspace import Workspace
 from wirelint.report import Level, Options, Report
 from wirelint.syntax.limits import MAX_BYTES
-from wirelint.syntax.read import language_of
+from wirelint.syntax.read import may_hold_data
 
 STDIN = "-"
 
@@ -39,7 +39,7 @@ class Linter:
                 from wirelint.project.walk import files_under
 
                 found = files_under(path, self.workspace)
-            elif only_workflows and path != STDIN and (not language_of(path) or self.workspace.excludes(path)):
+            elif only_workflows and path != STDIN and (not may_hold_data(path) or self.workspace.excludes(path)):
                 continue
             for file in found:
                 if (absolute := os.path.abspath(file)) not in seen:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from wirelint.project.disk import SetupError, read_bytes
 from wirelint.project.settings import patterns
 from wirelint.project.workspace import Workspace, repository_of, upwards
-from wirelint.syntax.read import language_of
+from wirelint.syntax.read import may_hold_data
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -42,7 +42,7 @@ def files_under(top: str, workspace: Workspace) -> Iterator[str]:
                 is_skipped = entry.name in _NEVER_ENTERED or _is_ignored(entry.path + "/", ignores)
                 if not is_skipped and not settings.excludes(entry.path, is_folder=True):
                     subfolders.append((path, entry.path, ignores))
-            elif language_of(entry.name) and os.path.isfile(entry.path):
+            elif may_hold_data(entry.name) and os.path.isfile(entry.path):
                 is_skipped = _is_ignored(entry.path, ignores) or settings.excludes(entry.path)
                 yield from () if is_skipped else [path]
         pending += reversed(subfolders)

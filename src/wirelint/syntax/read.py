@@ -21,6 +21,12 @@ def language_of(name: str) -> Language | None:
     return LANGUAGES.get(name.rpartition(".")[2].lower())
 
 
+def may_hold_data(name: str) -> bool:
+    """Also by the endings that AWS's tools give to JSON and YAML. `a.json.template` is not yet either."""
+    stem, _, ending = name.rpartition(".")
+    return bool(language_of(name)) or (ending in ("asl", "template") and not language_of(stem))
+
+
 def read(content: str | bytes, language: Language | None = None) -> Source:
     """Never raises: what is wrong with the content is in the result's problems."""
     if len(content) > MAX_BYTES:

@@ -178,4 +178,6 @@ def _written(value: object) -> str:
 def _found(value: object) -> str:
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "an array"
+    if isinstance(value, float):
+        return "a number"
     return "empty" if value is None else describe_kinds(scalar_shape(value).kinds)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wirelint.dialects.asl.language import Test, all_of, any_of, presence_test
+from wirelint.dialects.asl.language import Test, all_of, any_of, kind_test, presence_test
 from wirelint.dialects.common.values import items_of
 from wirelint.model.expressions import REQUIRED, TOLERATED, Ref
-from wirelint.model.operations import Aside, Assume, Operation
+from wirelint.model.operations import Aside, Operation
 from wirelint.model.shapes import Kind
 from wirelint.syntax.document import At, Object
 from wirelint.wording import quote
@@ -21,6 +21,7 @@ _COMPARISONS = ["BooleanEquals", *(kind + way for kind in ("String", "Numeric", 
 _KIND_TESTS = {"IsNull": Kind.NULL, "IsString": Kind.STRING, "IsNumeric": Kind.NUMBER, "IsBoolean": Kind.BOOLEAN}
 _TYPE_TESTS = ("IsPresent", "IsTimestamp", *_KIND_TESTS)
 _CONNECTIVES = ("And", "Or", "Not")
+_BESIDE_THE_TEST = frozenset(("Variable", "Next", "Assign", "Output", "Comment"))
 OPERATORS = frozenset(
     (*_CONNECTIVES, *_TYPE_TESTS, "StringMatches", *_COMPARISONS, *(each + "Path" for each in _COMPARISONS))
 )
@@ -57,8 +58,7 @@ class RuleReader:
             test = presence_test(reads, variable)
             return test if operand else test.negated()
         if operator in _KIND_TESTS and isinstance(variable, Ref):
-            kinds, place = _KIND_TESTS[operator], (variable.space, variable.path)
-            test = Test(reads, (Assume(*place, ruled_out=Kind.ANY & ~kinds),), (Assume(*place, ruled_out=kinds),))
+            test = kind_test(reads, variable, _KIND_TESTS[operator])
             return test if operand else test.negated()
         if operator.endswith("Path"):
             reads.append(language.path(operand, At(rule, operator), self._site))
@@ -70,6 +70,8 @@ class RuleReader:
         rule = at.value
         if self._language.document.is_torn(rule) or "Condition" in rule:
             return
+        if not operators and not _BESIDE_THE_TEST.issuperset(rule):
+            return  # Its unknown key is the finding.
         if not operators:
             summary, advice = (
                 "this rule tests nothing",

@@ -12,6 +12,8 @@ _RESOURCE_TYPES = ("AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMa
 _KIND_KEYS = ("StateMachineType", "Type", "type")
 _ELSEWHERE_KEYS = ("DefinitionUri", "DefinitionS3Location")
 _DEFINITION_KEYS = ("Definition", "DefinitionString", *_ELSEWHERE_KEYS)
+_TO_TEXT = "Fn::ToJsonString"
+_OBJECT_KEYS = ("Definition", "definition", _TO_TEXT)
 # One search for each is several times as fast as one for all.
 _SIGNS_OF_FILLING = (r"\$\{", "Fn::", r"Ref\b")
 
@@ -62,11 +64,17 @@ def _definitions(root: Any) -> list[tuple[str, At]]:
         if isinstance(each, dict) and each.get("Type") in _RESOURCE_TYPES
     ]
     holders += [(name, _members(machines, name), ("definition",)) for name in machines]
-    return [(name, At(holder, key)) for name, holder, keys in holders for key in keys if key in holder]
+    if {"StartAt", "States"} <= _members(root, "definition").keys():  # One machine, which a template includes.
+        holders.append((str(root.get("name", "")), root, ("definition",)))
+    return [(name, _unwrapped(At(holder, key))) for name, holder, keys in holders for key in keys if key in holder]
+
+
+def _unwrapped(at: At) -> At:
+    return At(at.value, _TO_TEXT) if _TO_TEXT in _members(at.parent, at.key) else at
 
 
 def _is_object(at: At) -> bool:
-    return at.key in ("Definition", "definition") and bool(found := _members(at.parent, at.key)) and not _is_call(found)
+    return at.key in _OBJECT_KEYS and bool(found := _members(at.parent, at.key)) and not _is_call(found)
 
 
 def embedded_definitions(root: Any) -> list[At]:
@@ -120,3 +128,6 @@ def _blank_substitutions(definition: Any, document: Document) -> None:
                 members[key] = OPAQUE
             elif isinstance(value, dict | list):
                 pending.append(value)
+                if key == "States" and isinstance(value, dict):
+                    for macro in [name for name in value if name.startswith("Fn::")]:
+                        document.set_aside(At(value, macro))  # It brings in states of unknown names.

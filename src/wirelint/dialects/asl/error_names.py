@@ -20,13 +20,14 @@ _ORDINARY = frozenset(_PREFIX + name for name in _BUILT_IN - {"ALL", "Runtime"})
 
 
 def error_name_faults(handlers: list[Object | None]) -> Iterator[Fault]:
-    for handler in handlers:
-        names = handler.get("ErrorEquals", []) if handler else []
+    written = [handler for handler in handlers if handler]  # A deployment may leave out the others.
+    for handler in written:
+        names = handler.get("ErrorEquals", [])
         for index, name in enumerate(names):
             if name in _ORDINARY or not name or not name.startswith(_PREFIX):
                 continue
             own = name.removeprefix(_PREFIX)
-            if own == "ALL" and (len(names) > 1 or handler is not handlers[-1]):
+            if own == "ALL" and (len(names) > 1 or handler is not written[-1]):
                 summary = f"`States.ALL` must {'stand alone' if len(names) > 1 else 'be in the last entry'}"
                 yield Fault("schema-violation", At(names, index), summary, "give it an entry of its own, at the end")
             elif own == "Runtime":

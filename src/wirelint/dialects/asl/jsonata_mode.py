@@ -6,7 +6,7 @@ from wirelint.dialects.asl.comparisons import OPERATORS
 from wirelint.dialects.asl.data import ERROR, RESULT, VARIABLES, Site
 from wirelint.dialects.asl.embedding import is_filled_in
 from wirelint.dialects.asl.jsonata_syntax import Proof, Summary, functions, summarise
-from wirelint.dialects.asl.language import Language, Test, all_of, any_of, plain_text, presence_test, unknown
+from wirelint.dialects.asl.language import Language, Test, all_of, any_of, kind_test, plain_text, presence_test, unknown
 from wirelint.dialects.common.values import lower_value
 from wirelint.model.expressions import REQUIRED, TOLERATED, Apply, Expect, Expression, Known, Need, Ref, lookup
 from wirelint.model.paths import ParsedPath, PathError, Step
@@ -68,7 +68,10 @@ class JsonataMode(Language):
     def _proved(self, proof: Proof, at: At, site: Site) -> Test:
         if proof.read:
             ref = self._read(proof.read.parsed, at, site, TOLERATED)
-            return presence_test([], ref) if isinstance(ref, Ref) else Test([])
+            if not isinstance(ref, Ref):
+                return Test([])
+            test = kind_test([], ref, Kind.NULL) if proof.operator == "null" else presence_test([], ref)
+            return test._replace(if_false=()) if proof.operator == "compared" else test
         tests = [self._proved(operand, at, site) for operand in proof.operands]
         if proof.operator == "not":
             return tests[0].negated()

@@ -16,6 +16,7 @@ from wirelint.wording import printable, quote
 
 _ADDED_BY_AWS = ("partition", "range", "hash", "random", "uuid", "parse")
 _REMOVED_BY_AWS = "eval"
+_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 # The parts of a node that see the same context value as it does, and those that see each of its items.
 _BESIDE = ("lhs", "rhs", "condition", "then", "_else", "expression", "expressions", "arguments", "body", "lhs_object")
 _WITHIN = ("stages", "predicate", "group", "terms", "expr", "pattern", "update", "delete")
@@ -31,7 +32,7 @@ class Read(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """`exists` with one read, or `not`, `and` or `or` with further proofs. Without an operator it proves nothing."""
+    """`exists`, `null` or `compared` with one read, or `not`, `and` or `or` with further proofs. Else it is none."""
 
     operator: str = ""
     operands: tuple["Proof", ...] = ()
@@ -131,9 +132,8 @@ class _Walk:
         if not self.error and ((is_variable and node.value == "$") or (needs_context and not has_context)):
             start, end = self._span(node)
             start -= is_variable
-            meant = f"$states.input.{node.value}" if node.type == "name" else "$states.input"
             summary = f"{quote(self._text[start:end])} refers to nothing in Step Functions"
-            self.error = PathError((start, end), summary, f"write {quote(meant)}")
+            self.error = PathError((start, end), summary, _rooted(node.value if node.type == "name" else None))
 
     def path_of(self, node: Any) -> ParsedPath | None:
         """Its plain start, if it starts at a variable. An unknown step stands for the rest."""
@@ -165,6 +165,12 @@ class _Walk:
             return self.proof(node.expressions[0])
         if node.type == "binary" and node.value in ("and", "or"):
             return Proof(node.value, (self.proof(node.lhs), self.proof(node.rhs)))
+        # Any comparison with what is undefined is false.
+        if node.type == "binary" and node.value in _COMPARISONS and (path := self.path_of(node.lhs)):
+            if node.value in ("=", "!=") and node.rhs.type == "value" and not isinstance(node.rhs.value, bool):
+                is_null = Proof("null", read=Read(path, True))
+                return is_null if node.value == "=" else Proof("not", (is_null,))
+            return Proof("compared", read=Read(path, True))
         if node.type == "binary" and node.value == "=" and isinstance(node.rhs.value, bool):
             return self.proof(node.lhs) if node.rhs.value else Proof("not", (self.proof(node.lhs),))
         if node.type == "function" and len(node.arguments) == 1:
@@ -179,6 +185,14 @@ class _Walk:
         end = node.position
         end -= node.type == "name" and self._text[end - 1 : end] in ("`", '"', "'")
         return max(end - len(str(node.value)), 0), end
+
+
+def _rooted(name: str | None) -> str:
+    if name == "undefined":
+        return "test for a value with `$exists(…)`"
+    if name is None:
+        return "write `$states.input`"
+    return f"write {quote(f'$states.input.{name}')}, or {quote(f'${name}')} for a variable"
 
 
 def _is_index(stage: Any) -> bool:

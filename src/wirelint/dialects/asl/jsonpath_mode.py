@@ -56,6 +56,10 @@ class JsonPathMode(Language):
         if isinstance(path, PathError):
             return self.unparsed(path, at, site)
         root, parsed, is_single, reads_more, _ = path
+        if not root and parsed.steps[:1] == ("states",):
+            advice = f"start the path with `$.` for the input or `$$.` for the context, {_SWITCH}"
+            self.report("invalid-path", at.within(*parsed.spans[0]), "`$states` exists only in JSONata", advice)
+            return unknown(at, site)
         space = site.data if root == "$" else site.context if root else VARIABLES
         ref = Ref(space, parsed, at, need if is_single else TOLERATED)
         value = self.in_context(ref, site) if root == "$$" else ref
@@ -125,7 +129,7 @@ class JsonPathMode(Language):
         if text.startswith("{%") and text.endswith("%}"):
             rule = "schema-violation" if computed_is_error else "ineffective"
             self.report(rule, at, "JSONata is not evaluated in a JSONPath state", f"use a path, {_SWITCH}")
-        elif _PATH_LIKE.fullmatch(text):
+        elif _PATH_LIKE.fullmatch(text) and not self._is_for_the_service(at):
             repairs = []
             if isinstance(at.key, str) and not advice:
                 advice = f"rename the key to {quote(at.key + '.$')}"
@@ -136,6 +140,12 @@ class JsonPathMode(Language):
         elif inner := _PATH_IN_ADDRESS.match(text):
             advice = "build the text with `States.Format`, under a key that ends in `.$`"
             self.report("ineffective", at.within(*inner.span(1)), "a path inside text is not filled in", advice)
+
+    def _is_for_the_service(self, at: At) -> bool:
+        """SageMaker and EventBridge take paths as text, and evaluate them on data of their own."""
+        if at.key in ("InputFilter", "OutputFilter") or (at.key == "InputPath" and {"Arn", "Arn.$"} & {*at.parent}):
+            return True
+        return bool(self.document.place_of(at.parent).key == "InputPathsMap")
 
     def _record(self, members: Object, at: At, site: Site) -> Record:
         entries: Entries = {}

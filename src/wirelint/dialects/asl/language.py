@@ -10,7 +10,7 @@ from wirelint.model.expressions import Apply, Expression, Known, Literal, Ref, l
 from wirelint.model.findings import Fault, Severity
 from wirelint.model.operations import Assume, Operation
 from wirelint.model.paths import PathError
-from wirelint.model.shapes import ANY, Shape
+from wirelint.model.shapes import ANY, Kind, Shape
 from wirelint.syntax.document import At, Document, Object
 from wirelint.wording import quote
 
@@ -28,6 +28,11 @@ class Test(NamedTuple):
 
 def presence_test(reads: list[Operation], ref: Ref) -> Test:
     return Test(reads, (Assume(ref.space, ref.path),), (Assume(ref.space, ref.path, is_present=False),))
+
+
+def kind_test(reads: list[Operation], ref: Ref, kinds: int) -> Test:
+    place = ref.space, ref.path
+    return Test(reads, (Assume(*place, ruled_out=Kind.ANY & ~kinds),), (Assume(*place, ruled_out=kinds),))
 
 
 def all_of(tests: list[Test], reads: list[Operation]) -> Test:
