@@ -122,7 +122,7 @@ def _check_document(report: Report, document: Document, dialect: Dialect, option
         if at.value is None:
             continue
         for workflow in dialect.lower(at, Context(document, options.catalog)):
-            workflow.is_whole = not document.doubts(at.value)
+            workflow.is_whole = not (report.source.is_partial or document.doubts(at.value))
             facts = analyse(workflow)
             report.workflows.append(checked := Checked(dialect, document, at, facts))
             report.add_faults(document, workflow.faults, checked)

@@ -31,7 +31,7 @@ def join_words(words: Iterable[str], conjunction: str = "and") -> str:
 def quote_titled(name: object, titles: Mapping[str, str] | None) -> str:
     """An id that the user may have to type, with the title that they know it by."""
     title = titles.get(str(name)) if titles else None
-    return f"{quote(name)} for {quote(title)}" if title else quote(name)
+    return f"{quote(name)} for {quote(title)}" if title and title != name else quote(name)
 
 
 def quote_all(names: Collection[object], conjunction: str = "and", titles: Mapping[str, str] | None = None) -> str:

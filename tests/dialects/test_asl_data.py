@@ -332,3 +332,9 @@ def test_next_on_a_choice_is_one_finding():
 def test_ill_typed_choices_are_a_fault_of_the_schema_in_any_state(kind, choices):
     machine = {"StartAt": "A", "States": {"A": {**kind, "Choices": choices, "End": True}}}
     assert {finding.rule for finding in findings(machine)} == {"schema-violation"}
+
+
+def test_a_job_that_is_handed_its_token_may_give_anything():
+    resource = "arn:aws:states:::states:startExecution.sync:2"
+    assert marks(chain(A=task(resource, Parameters={"token.$": "$$.Task.Token"}), B=read("$.approved"))) == []
+    assert marks(chain(A=task(resource), B=read("$.approved"))) == ["warning unresolved-reference: approved"]

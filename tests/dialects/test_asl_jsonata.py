@@ -159,3 +159,15 @@ def test_a_comparison_guards_what_it_compares(condition, is_guarded):
 
 def test_undefined_is_not_taken_for_a_field():
     assert "`$exists(…)`" in message(jsonata(Use=output("$states.input.a != undefined")))
+
+
+@pytest.mark.parametrize("operator", ["=", "!="])
+def test_a_failed_test_for_null_does_not_show_that_there_is_a_value(operator):
+    machine = jsonata(
+        Flip=choice({"Condition": "{% $states.input.flip %}", "Next": "Set"}, default="Test"),
+        Set=step(Assign={"job": 1}),
+        Test=choice({"Condition": f"{{% $job {operator} null %}}", "Next": "Stop"}, default="Use"),
+        Use=output("$job"),
+        Stop={"Type": "Succeed"},
+    )
+    assert marks(machine) == ["warning maybe-missing: job"]

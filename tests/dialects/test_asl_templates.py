@@ -273,7 +273,7 @@ def test_a_catcher_that_a_deployment_may_drop_can_follow_the_last():
 
 def test_a_folder_is_searched_for_the_endings_of_aws(tmp_path):
     lost = chain(A=step(Next="Nope"))
-    files = {"a.asl": lost, "b.template": stack(Definition=lost), "c.asl.json.template": "%{ if x }"}
+    files = {"a.asl": lost, "b.template": stack(Definition=lost), "c.asl.tf.template": "%{ if x }"}
     write_files(tmp_path, files | {"acpi.asl": "Scope (_SB) { Name (A, 1) }", "motd.template": "Hello {{ name }}"})
     assert {each["path"] for each in json.loads(run("check", "--output-format=json", cwd=tmp_path).stdout)} == {
         "a.asl",

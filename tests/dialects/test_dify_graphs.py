@@ -1,5 +1,7 @@
 """Branches, joins, containers and collisions."""
 
+from itertools import pairwise
+
 import pytest
 
 from dify_apps import (
@@ -391,3 +393,71 @@ def test_only_the_files_are_under_userinput():
     assert marks(app({"s": start(), "z": answer("{{#userinput.files#}}")})) == []
     assert "read `sys.query`" in message(app({"s": start(), "z": answer("{{#userinput.query#}}")}))
     assert marks(app({"userinput": start(q="paragraph"), "z": answer("{{#userinput.q#}}")})) == []
+
+
+def test_an_aggregator_may_come_before_the_gates():
+    nodes = gated_twice("s.q is deep", "s.q is deep", b=llm(), m=aggregator("a.text", "b.text"), r=llm(A))
+    assert marks(app(nodes, "s>g g:true>a>m g:false>b>m>h h:true>r>z")) == []
+
+
+def test_gates_do_not_agree_across_an_assignment():
+    nodes = {"s": start(), "g": if_else("conversation.topic empty"), "w": assign("conversation.topic", "set", 1)}
+    nodes |= {"a": llm(), "h": if_else("conversation.topic not_empty"), "r": llm(A), "z": answer()}
+    declared = {"conversation_variables": variables(topic="number")}
+    assert marks(app(nodes, "s>g g:true>w>h g:false>a>h h:true>r>z", **declared)) == ["maybe-missing: a"]
+    assert marks(app(nodes, "s>g g:true>h g:false>a>h h:true>r>w>z", **declared)) == []
+
+
+def test_a_failure_is_found_behind_gates_that_agree():
+    nodes = gated_twice("s.q is deep", "s.q is deep") | {"a": llm(error_strategy="fail-branch")}
+    assert "when `A` fails" in message(app(nodes, "s>g g:true>a>h a:fail-branch>h g:false>h h:true>r>z"))
+
+
+@pytest.mark.parametrize(("joint", "count"), [("and", 0), ("or", 1)])
+def test_an_earlier_condition_of_a_gate_guards_a_later_one(joint, count):
+    nodes = gated_twice("s.q is deep", "s.q empty", h=if_else("s.q is deep", "a.text contains x", joint=joint))
+    assert len(marks(app(nodes, "s>g g:true>a>h g:false>h h:true>z"))) == count
+
+
+def test_an_unrelated_skip_is_found_when_the_gates_are_too_many_to_relate():
+    gates = {f"g{number}": if_else(f"s.q = {-number}") for number in range(400)}
+    nodes = {"s": start(q="number"), **gates, "u": if_else("sys.query is x"), "a": llm(), "r": llm(A), "z": answer()}
+    edges = " ".join(f"{one}:true>{other} {one}:false>{other}" for one, other in pairwise([*gates, "u"]))
+    assert marks(app(nodes, f"s>g0 {edges} u:true>a>r u:false>r>z")) == ["maybe-missing: a"]
+
+
+def test_what_the_engine_passes_over_may_name_a_node_that_is_gone():
+    gone = {"type": "mixed", "value": "{{#gone.text#}}"}
+    tools = [{"enabled": False, "parameters": {"p": gone}}, {"parameters": {"p": {"auto": 1, "value": gone}}}]
+    nodes = {
+        "s": start(),
+        "a": node("agent", agent_parameters={"tools": {"type": "constant", "value": tools}}),
+        "t": node("tool", paramSchemas=[{"name": "kept"}], tool_parameters={"dropped": gone}),
+        "g": if_else("sys.query not_empty {{#gone.text#}}"),
+        "z": answer(),
+    }
+    assert marks(app(nodes, "s>a>t>g g:true>z")) == []
+
+
+def test_an_aggregator_may_fall_back_from_a_part_of_an_input():
+    nodes = {"s": start(f="file", u="paragraph"), "m": aggregator("s.f.url", "s.u"), "z": answer("{{#m.output#}}")}
+    assert marks(app(nodes)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("{% if 1 %}{{ a }}{% endif %}", "hint"),
+        ("{{ [a] | select | join }}", "hint"),
+        ("{% if 1 %}{% endif %}{{ a }}", "warning"),
+    ],
+)
+def test_jinja_may_cope_with_a_skipped_value(text, severity):
+    nodes = {"s": start(), "g": gate(), "a": llm(), "t": template(text, a="a.text"), "z": answer("{{#t.output#}}")}
+    assert [each.severity for each in findings(app(nodes, "s>g g:true>a>t g:false>t>z"))] == [severity]
+
+
+@pytest.mark.parametrize(("version", "severity"), [("0.4.0", "error"), ("0.5.0", "warning")])
+def test_a_newer_workflow_runs_without_an_end(version, severity):
+    workflow = app({"s": start(), "a": llm()}, mode="workflow") | {"version": version}
+    assert [(each.rule, each.severity) for each in findings(workflow)] == [("dead-end", severity)]

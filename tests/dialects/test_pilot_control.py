@@ -347,3 +347,19 @@ _SOME = simple("found.total", ">", 0)
 def test_a_condition_guards_a_read_in_any_spelling_and_as_part_of_a_stricter_one(writer, reader, is_covered):
     steps = FIND, post("a", "step2", executeIf=writer), post("{{step2.link}}", executeIf=reader)
     assert check(*steps) == ([] if is_covered else ["warning maybe-missing: step2"])
+
+
+def test_a_condition_on_a_variable_that_was_bound_again_is_a_new_one():
+    writer, reader = post("a", "step2", executeIf=_SOME), post("{{step2.link}}", "step4", executeIf=_SOME)
+    assert check(FIND, writer, reader) == []
+    assert check(FIND, writer, FIND | {"id": "step3"}, reader) == ["warning maybe-missing: step2"]
+
+
+def test_a_number_above_one_does_not_make_a_value_false():
+    writer = post("a", "step2", executeIf="!found.total")
+    assert check(FIND, writer, post("{{step2.link}}", executeIf="found.total > 5")) == ["warning maybe-missing: step2"]
+
+
+def test_the_route_that_is_named_is_one_that_the_conditions_allow():
+    reader = post("{{found.total}}", executeIf="input.a")
+    assert "when `step1` fails" in message([FALLIBLE | {"executeIf": "input.a"}, reader], catalogs=PLUGIN)

@@ -280,7 +280,10 @@ def test_a_field_of_a_whole_schema_is_renamed_in_its_required_list_too(name):
         nodes:
           - id: write
             io_map: {about: $.inputs.topic}
-            outputs: {type: object, properties: {draft: {type: string}}, required: [draft]}
+            outputs:
+              type: object
+              properties: {draft: {type: string}, again: {$ref: '#/properties/draft'}}
+              anyOf: [{required: [draft]}]
           - {id: send, outputs: [], io_map: {body: $.shared.draft, copy: $.write.outputs.draft}}
         """)
     assert renamed(text.replace(f"{{{name}", f"{{$0{name}"), "other") == text.replace(name, "other")
@@ -329,3 +332,17 @@ def test_a_wf_input_is_renamed_in_every_constraint_on_it():
     }
     text = as_text(draft({"s": trim("input.topic$0")}, input_schema=schema(topic=TEXT, extra=TEXT) | constraints))
     assert renamed(text, "theme") == text.replace("$0", "").replace("topic", "theme")
+
+
+def test_nothing_is_renamed_during_a_merge_conflict():
+    reader = "  - {id: send, io_map: {body: $.write.outputs.text}}\n"
+    text = f"nodes:\n  - {{id: w$0rite, outputs: [text]}}\n<<<<<<< a\n{reader}=======\n{reader}>>>>>>> b\n"
+    with pytest.raises(EditRefusedError, match="mend the syntax first"):
+        renamed(text, "draft")
+
+
+@pytest.mark.parametrize("script", ["[...found.hits]", "item.n-found.total", "item.ok ? found:null"])
+def test_a_pilot_name_is_seen_in_a_script_beside_any_operator(script):
+    text = as_text([FIND | {"output_variable": "found$0"}, transform("map", "{{found.hits}}", expression=script)])
+    with pytest.raises(EditRefusedError, match="may read"):
+        renamed(text, "got")

@@ -156,7 +156,7 @@ def name_route(gap: Gap, writers: list[Node], facts: Facts) -> tuple[str, Edge]:
     route, control = gap.route, facts.control_of(gap.route[0].source)
     if gap.written is not None:
         try:
-            route = facts.conditions.route_lacking(gap.written, route[0].target) or route
+            route = facts.conditions(control).route_lacking(gap.written, route[0].target) or route
         except TooComplexError:
             return "on some routes", route[0]
     arrival = route[0]

@@ -31,12 +31,16 @@ def read(root: Field, path: Path, node: Node, conventions: Conventions) -> Readi
             found = fallback(shape, step) or found
         if found is None:
             return Reading(node, ANY, trail, True, gap_position)
-        # Past a node that may have written anything, a field that some route lacked may be there after all.
-        if found.gap and gap_position is None and not (found.gap.route and shape.rest is UNKNOWN_FIELD):
+        if found.gap and gap_position is None and may_lack(shape, found):
             gap_position = len(trail) - 1
         trail.append(field := found)
     shape = array_of(field.shape) if matches_many and not conventions.first_match_only else field.shape
     return Reading(node, shape, trail, False, gap_position)
+
+
+def may_lack(holder: Shape, member: Field) -> bool:
+    """Past a node that may have written anything, a field that some route lacked may be there after all."""
+    return member.gap is not None and not (member.gap.route and holder.rest is UNKNOWN_FIELD)
 
 
 def _select(shape: Shape, step: Step, conventions: Conventions) -> Field | None:

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from wirelint.analysis.control import Control
-from wirelint.analysis.correlation import correlated
+from wirelint.analysis.correlation import exact_conditions
 from wirelint.analysis.diagrams import NEVER, TooComplexError
 from wirelint.analysis.facts import Facts
 from wirelint.analysis.usage import Usage, writes_inside
@@ -13,6 +13,9 @@ from wirelint.model.operations import Claim, Write
 from wirelint.model.paths import Sharing, Space
 from wirelint.model.shapes import UNKNOWN_FIELD
 from wirelint.model.workflow import Node
+
+# Of the many writers that may have left one value, only the latest are compared, which keeps the cost linear.
+_LATEST_WRITERS = 64
 
 
 class Clash(Enum):
@@ -68,7 +71,11 @@ def _overwrite(later: Write, order: dict[Write, int], facts: Facts) -> Collision
     if not later.path:
         return None  # Replacing the whole document is a default, not a choice of place.
     inside = (write for write in writes_inside([replaced.shape]) if write.path[: len(later.path)] == later.path)
-    candidates = [write for write in (*replaced.writes, *inside) if write in order and write.space is later.space]
+    candidates = [
+        write
+        for write in (*replaced.writes[-_LATEST_WRITERS:], *inside)
+        if write in order and write.space is later.space
+    ]
     found = None
     for earlier in sorted(candidates, key=order.__getitem__, reverse=True):
         source = facts.writings[earlier].node
@@ -105,7 +112,7 @@ def _races(claimed: list[Write], facts: Facts) -> Iterator[Collision]:
 
 def _races_among(writes: list[Write], control: Control, facts: Facts) -> Iterator[Collision]:
     """`writes` are in the order of the file."""
-    conditions = facts.derive(correlated)
+    conditions = exact_conditions(control, facts)
     seen_bits, seen_condition = 0, NEVER
     for position, later in enumerate(writes):
         node = facts.writings[later].node

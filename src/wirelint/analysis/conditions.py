@@ -4,14 +4,14 @@ After a choice, a value is certain if every arm wrote it; after a parallel join,
 join can mix both, so the question is whether the reader's condition implies the writers'.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from wirelint.analysis.control import Control
 from wirelint.analysis.diagrams import ALWAYS, NEVER, Condition, Diagrams
 from wirelint.model.operations import Write
 from wirelint.model.shapes import Gap
-from wirelint.model.workflow import Edge, Graph, Node
+from wirelint.model.workflow import Edge, Node
 
 _BASE_STEPS, _STEPS_PER_EDGE = 100_000, 100
 
@@ -19,14 +19,14 @@ _BASE_STEPS, _STEPS_PER_EDGE = 100_000, 100
 class Conditions(Diagrams):
     """Each choice is a new one. A node's condition holds within its own graph, once that has started."""
 
-    def __init__(self, controls: Mapping[Graph, Control]) -> None:
-        super().__init__(_BASE_STEPS + _STEPS_PER_EDGE * sum(len(graph.edges) for graph in controls))
-        self._controls = {node: control for control in controls.values() for node in control.outgoing}
+    def __init__(self, controls: Collection[Control]) -> None:
+        super().__init__(_BASE_STEPS + _STEPS_PER_EDGE * sum(len(control.graph.edges) for control in controls))
+        self._controls = {node: control for control in controls for node in control.outgoing}
         self._choosers: list[Node] = []  # By variable.
         self._picks: dict[Node, dict[str, Condition]] = {}
         # For the first nodes of each graph's order.
-        self._of_nodes = {control: [ALWAYS] for control in controls.values()}
-        self._of_edges = {control: {0: NEVER} for control in controls.values()}
+        self._of_nodes = {control: [ALWAYS] for control in controls}
+        self._of_edges = {control: {0: NEVER} for control in controls}
 
     def of_node(self, node: Node) -> Condition:
         control = self._controls[node]
@@ -58,7 +58,7 @@ class Conditions(Diagrams):
         if settled := self.without(condition, self._going_round(awaited[node], edges, self._of_edges[control])):
             return settled
         # It runs only when some loop goes round, so that one cannot be taken to have ended.
-        self._spend(len(edges))
+        self.spend(len(edges))
         for position, edge in enumerate(edges):
             if awaited[node] >> position & 1:
                 condition = self.without(condition, self.of_edge(edge)) or condition
@@ -101,7 +101,7 @@ class Conditions(Diagrams):
     def route_lacking(self, written: Condition, node: Node) -> tuple[Edge, ...]:
         """The choices of such a run: only the one that skips the writers, where that is enough."""
         route = self.example(self.without(self.on_arrival(node), written))
-        self._spend(len(route))
+        self.spend(len(route))
         skipping = (edge for edge in route if not self.both(self.of_edge(edge), written))
         return tuple(islice(skipping, 1)) or route
 

@@ -1,63 +1,92 @@
-"""Choices that test the same thing do not go each its own way, so some routes are never taken."""
+"""Choices that test the same value do not go each its own way, so some routes are never taken."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import chain
 
 from wirelint.analysis.conditions import Conditions
+from wirelint.analysis.control import Control
 from wirelint.analysis.diagrams import ALWAYS, NEVER, Condition, TooComplexError
 from wirelint.analysis.facts import Facts
-from wirelint.model.criteria import AllOf, Bound, Criterion, Not, Within
+from wirelint.model.criteria import OTHERWISE, AllOf, Bound, Criterion, Not, Within
+from wirelint.model.expressions import Ref
+from wirelint.model.operations import Write
+from wirelint.model.paths import Location, Sharing
 from wirelint.model.shapes import Field
 from wirelint.model.workflow import Edge, Node
+
+_Subject = tuple[Location, Hashable]
+# Looking at an edge or a writer takes about as long as this many steps, even if every result is remembered.
+_STEPS_PER_LOOK = 10
 
 
 class Correlated(Conditions):
     """These only ever rule out a finding. The store follows every route, so that each read keeps its writers."""
 
-    def __init__(self, facts: Facts, tests: list[Within]) -> None:
-        super().__init__(facts.controls)
-        self._bounds: dict[Hashable, set[Bound]] = {}
-        for subject, *ends in tests:
-            self._bounds.setdefault(subject, set()).update(filter(None, ends))
-        self._below: dict[Hashable, dict[Bound, Condition]] = {}
+    def __init__(self, facts: Facts, tests: list[Within], dependent: set[Node]) -> None:
+        super().__init__(facts.controls.values())
+        # The analysis may still be under way, but it has passed each node that is asked about.
+        self._scopes = facts.scopes
+        # The nodes that test what another tests too.
+        self.dependent = dependent
+        self._bounds: dict[_Subject, set[Bound]] = {}
+        for place, aspect, *bounds in tests:
+            self._bounds.setdefault((place, aspect), set()).update(filter(None, bounds))
+        self._below: dict[tuple[_Subject, frozenset[Write]], dict[Bound, Condition]] = {}
+
+    def of_criterion(self, criterion: Criterion, node: Node) -> Condition:
+        match criterion:
+            case Not(part):
+                return self.without(ALWAYS, self.of_criterion(part, node))
+            case AllOf(parts):
+                return self.all_of(self.of_criterion(part, node) for part in parts)
+            case Within(place, aspect, low, high):
+                below = self._below_bounds((place, aspect), node)
+                return self.without(below[high] if high else ALWAYS, below[low] if low else NEVER)
 
     def _pick(self, node: Node, outcomes: list[str]) -> dict[str, Condition]:
-        if not node.cases:
+        if node not in self.dependent:
             return super()._pick(node, outcomes)
         picks, undecided = dict.fromkeys(outcomes, NEVER), ALWAYS
         for label, criterion in node.cases:
-            holds = self._of_criterion(criterion, node)
+            holds = self.of_criterion(criterion, node)
             picks[label] = self.either(picks.get(label, NEVER), self.both(undecided, holds))
             undecided = self.without(undecided, holds)
         return picks
 
-    def _of_criterion(self, criterion: Criterion, node: Node) -> Condition:
-        match criterion:
-            case Not(part):
-                return self.without(ALWAYS, self._of_criterion(part, node))
-            case AllOf(parts):
-                return self.all_of(self._of_criterion(part, node) for part in parts)
-            case Within(subject, low, high):
-                below = self._below_bounds(subject, node)
-                return self.without(below[high] if high else ALWAYS, below[low] if low else NEVER)
-
-    def _below_bounds(self, subject: Hashable, node: Node) -> dict[Bound, Condition]:
+    def _below_bounds(self, subject: _Subject, node: Node) -> dict[Bound, Condition]:
         """What lies below one bound lies below the next, so each adds one variable."""
-        if subject not in self._below:
+        value = subject, self._writes_to(subject[0], node)
+        if value not in self._below:
             below, so_far = {}, NEVER
             for bound in sorted(self._bounds[subject]):
                 below[bound] = so_far = self._test(self._variable(node), so_far, ALWAYS)
-            self._below[subject] = below
-        return self._below[subject]
+            self._below[value] = below
+        return self._below[value]
+
+    def _writes_to(self, place: Location, node: Node) -> frozenset[Write]:
+        """Two tests of a place see one value if the same writes may have left it."""
+        may_change = place.space.sharing is not Sharing.OWNED and node in self._scopes
+        field = self._scopes[node][0].get(place.space) if may_change else None
+        writes: list[Write] = []
+        for name in place.path:
+            field = field and field.shape.fields.get(str(name))
+            writes += field.writes if field else ()
+        return frozenset(writes)
 
 
-def correlated(facts: Facts) -> Conditions:
-    """The plain conditions, unless two nodes test one subject."""
+def correlated(facts: Facts) -> Correlated | None:
+    """None unless two nodes test one place."""
     choosers = (node for graph in facts.controls for node in graph.nodes if node.cases)
-    by_node = [[test for _, criterion in node.cases for test in _tests(criterion)] for node in choosers]
-    testers = Counter(subject for tests in by_node for subject in {test.subject for test in tests})
-    is_shared = max(testers.values(), default=0) > 1
-    return Correlated(facts, [test for tests in by_node for test in tests]) if is_shared else facts.conditions
+    tests = [(node, test) for node in choosers for _, criterion in node.cases for test in _tests(criterion)]
+    tested = {(node, (test.place, test.aspect)) for node, test in tests}
+    testers = Counter(subject for _, subject in tested)
+    dependent = {node for node, subject in tested if testers[subject] > 1}
+    return Correlated(facts, [test for _, test in tests], dependent) if dependent else None
+
+
+def exact_conditions(control: Control, facts: Facts) -> Conditions:
+    return facts.derive(correlated) or facts.conditions(control)
 
 
 def _tests(criterion: Criterion) -> Iterator[Within]:
@@ -69,28 +98,44 @@ def _tests(criterion: Criterion) -> Iterator[Within]:
             pending += each.parts if isinstance(each, AllOf) else [each.part]
 
 
-def is_ruled_out(field: Field, lacking: Edge, reader: Node, facts: Facts) -> bool:
-    """Whether the tests keep the reader from the routes that lack a field, of which one has the edge `lacking`."""
+def feasible_route(ref: Ref, field: Field, lacking: Edge, facts: Facts) -> Edge | None:
+    """The edge `lacking`, or another that leaves a read without the field; None if the tests rule out each."""
     conditions = facts.derive(correlated)
-    if conditions is facts.conditions:
-        return False
+    if not conditions:
+        return lacking
     try:
-        # A field may be absent for another reason than that its writers are skipped, such as their failure.
-        return not _lacking(field, lacking, reader, conditions, facts) and bool(
-            _lacking(field, lacking, reader, facts.conditions, facts)
-        )
+        reader = facts.readings[ref].node
+        around = list(facts.outwards(reader))
+        reached = conditions.all_of(map(conditions.of_node, around))
+        reached = conditions.both(reached, conditions.of_criterion(reader.guards.get(ref, OTHERWISE), reader))
+        if not field.writes:
+            return lacking if conditions.both(reached, conditions.of_edge(lacking)) else None
+        written = _written(field, reached, around, conditions, facts)
+        missed = conditions.without(reached, written)
+        if not missed:
+            return None
+        control = facts.control_of(lacking.source)
+        choices = (edge for node in control.order if len(control.outgoing[node]) > 1 for edge in control.outgoing[node])
+        for edge in chain([lacking], choices):
+            conditions.spend(_STEPS_PER_LOOK)
+            taken = conditions.both(reached, conditions.of_edge(edge))
+            if conditions.both(taken, missed) and (edge is lacking or not conditions.both(taken, written)):
+                return edge
+        return lacking
     except TooComplexError:
-        return True
+        return None if lacking.source in conditions.dependent else lacking
 
 
-def _lacking(field: Field, edge: Edge, reader: Node, conditions: Conditions, facts: Facts) -> Condition:
-    """When the reader runs without the field."""
-    around = list(facts.outwards(reader))
-    reached = conditions.all_of(map(conditions.of_node, around))
-    if not field.writes:
-        return conditions.both(reached, conditions.of_edge(edge))
-    for write in field.writes:
-        writer, on_edge, *_ = facts.writings[write]
-        if not write.optional and any(facts.control_of(writer).precedes(writer, node) for node in around):
-            reached = conditions.without(reached, conditions.of_write(write, writer, on_edge))
-    return reached
+def _written(field: Field, reached: Condition, around: list[Node], conditions: Conditions, facts: Facts) -> Condition:
+    """When the field is there for a reader. The latest writer is often the only one that needs to be asked."""
+    written = NEVER
+    for write in reversed(field.writes):
+        conditions.spend(_STEPS_PER_LOOK)
+        writer, edge, *_ = facts.writings[write]
+        control = facts.control_of(writer)
+        if not write.optional and any(control.precedes(writer, node) for node in around):
+            failures = (conditions.of_edge(each) for each in control.outgoing[writer] if each.failure and not edge)
+            kept = conditions.without(conditions.of_write(write, writer, edge), conditions.any_of(failures))
+            if not conditions.without(reached, written := conditions.either(written, kept)):
+                break
+    return written

@@ -10,7 +10,7 @@ from wirelint.analysis.control import Control
 from wirelint.analysis.facts import Facts, Store, Writing
 from wirelint.analysis.fallbacks import gap_of
 from wirelint.analysis.joins import Arrival, join, join_alternatives
-from wirelint.analysis.narrowing import assume, assume_absent
+from wirelint.analysis.narrowing import assume, assume_absent, assume_if_present
 from wirelint.model.expressions import Apply, Expect, Expression, FirstOf, Items, Known, Literal, Record, Ref, Subflow
 from wirelint.model.operations import Aside, Assume, Bind, Operation, Touch, Write
 from wirelint.model.shapes import (
@@ -229,7 +229,8 @@ class _Frame:
 
     def _assume(self, assumption: Assume) -> None:
         space, path, is_present, ruled_out = assumption
-        narrow = partial(assume, ruled_out=ruled_out) if is_present else assume_absent
+        of_kinds = partial(assume if is_present else assume_if_present, ruled_out=ruled_out)
+        narrow = of_kinds if is_present or ruled_out else assume_absent
         if space in self.bound:
             self.bound = {**self.bound, space: narrow(self.bound[space], path)}
         elif space in self.store:

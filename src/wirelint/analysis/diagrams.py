@@ -52,7 +52,7 @@ class Diagrams:
             condition = if_false or if_true
         return values
 
-    def _spend(self, steps: int) -> None:
+    def spend(self, steps: int) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise TooComplexError
@@ -83,7 +83,7 @@ class Diagrams:
             return test
         key = test, then, otherwise
         if key not in self._results:
-            self._spend(1)
+            self.spend(1)
             if depth > _MAX_RECURSION:
                 raise TooComplexError
             ifs, thens, elses = self._tests[test], self._tests[then], self._tests[otherwise]

@@ -61,6 +61,7 @@ class Facts:
         # Whether a loop was too costly to follow, so that reads past it are tied to no write.
         self.lost_track = False
         self._derived: dict[Callable[..., Any], Any] = {}
+        self._conditions: dict[Control, Conditions] = {}
 
     def derive(self, analysis: Callable[["Facts"], T]) -> T:
         """The result of a further analysis, made once however many rules ask."""
@@ -69,9 +70,10 @@ class Facts:
         result: T = self._derived[analysis]
         return result
 
-    @cached_property
-    def conditions(self) -> Conditions:
-        return Conditions(self.controls)
+    def conditions(self, control: Control) -> Conditions:
+        if control not in self._conditions:
+            self._conditions[control] = Conditions([control])
+        return self._conditions[control]
 
     def control_of(self, node: Node) -> Control:
         return self._control_by_node[node]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wirelint.analysis import access
 from wirelint.analysis.conditions import Conditions
-from wirelint.analysis.correlation import correlated
+from wirelint.analysis.correlation import exact_conditions
 from wirelint.analysis.diagrams import ALWAYS, NEVER, Condition, TooComplexError
 from wirelint.analysis.facts import Facts, Reading
 from wirelint.model.expressions import FirstOf, Ref
@@ -27,13 +27,14 @@ def gap_of(choice: FirstOf, facts: Facts) -> Gap | None:
     if not choice.options or not all(facts.readings[option].gap_position is not None for option in choice.options):
         return None
     node = facts.readings[choice.options[0]].node
+    control = facts.control_of(node)
 
     def gap_under(conditions: Conditions) -> Gap | None:
         present = conditions.any_of(_presence(option, conditions, facts).possibly for option in choice.options)
         return conditions.gap(present, node)
 
     try:
-        return gap_under(facts.derive(correlated)) and gap_under(facts.conditions)
+        return gap_under(exact_conditions(control, facts)) and gap_under(facts.conditions(control))
     except TooComplexError:
         return None
 
@@ -45,7 +46,7 @@ def idle_options(choice: FirstOf, facts: Facts) -> Iterator[tuple[Ref, Ref]]:
     node = facts.readings[choice.options[0]].node
     if node in facts.dead or not facts.order_is_known(node):
         return
-    conditions = facts.conditions
+    conditions = facts.conditions(facts.control_of(node))
     earlier: list[tuple[Ref, Condition]] = []
     settled = NEVER
     try:
@@ -66,8 +67,8 @@ def _presence(ref: Ref, conditions: Conditions, facts: Facts) -> _Presence:
     depth = max((depth for depth, field in enumerate(reading.trail) if field.writes), default=0)
     if reading.failed or (not depth and reading.gap_position is not None):
         return _UNKNOWN
-    # What lies deeper than a writer's own outputs comes from a schema, which the data need not obey.
-    is_shallow = len(ref.path) <= depth + 1
+    # What lies deeper than a node's own outputs comes from a schema, which the data need not obey.
+    is_shallow = len(ref.path) <= min(depth, 1) + 1
     if reading.gap_position is None:
         return _Presence(ALWAYS, ALWAYS) if is_shallow and _is_listed(reading, len(ref.path)) else _UNKNOWN
     control = facts.control_of(reading.node)

@@ -32,7 +32,7 @@ def join(arrivals: Sequence[Arrival], node: Node, control: Control, facts: Facts
     if not control.has_forks:
         return join_alternatives(arrivals)
     try:
-        conditions = facts.conditions
+        conditions = facts.conditions(control)
         if conditions.are_exclusive(edge for edge, _ in arrivals):
             return join_alternatives(arrivals)
         parallel = _ParallelJoin(node, control, conditions, facts)

@@ -30,6 +30,15 @@ def assume(holder: Field, path: Path, ruled_out: int = 0) -> Field:
     return holder.holding(Shape(Kind.OBJECT, shape.fields.updated(changes), rest, depth=max(shape.depth, 1)))
 
 
+def assume_if_present(holder: Field, path: Path, ruled_out: int) -> Field:
+    """The holder, given that whatever the path leads to is of none of the kinds."""
+    if not path:
+        return assume(holder, path, ruled_out)
+    if not isinstance(name := path[0], str) or not (member := holder.shape.fields.get(name)):
+        return holder
+    return holder.holding(holder.shape.with_field(name, assume_if_present(member, path[1:], ruled_out)))
+
+
 def _without_kinds(shape: Shape, ruled_out: int) -> Shape:
     """Its members keep their writers, by which a rename finds their reads."""
     kinds = shape.kinds & ~ruled_out

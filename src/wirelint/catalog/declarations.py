@@ -16,6 +16,7 @@ from wirelint.model.shapes import (
     of_kinds,
 )
 from wirelint.syntax.document import At, Object
+from wirelint.validation.mentions import constraints_on, pointers_to
 from wirelint.validation.user_schemas import check_schema, shape_of_schema
 from wirelint.wording import quote
 
@@ -38,11 +39,9 @@ def allows_more(*declarations: object) -> bool:
 
 
 def mentions_in(declaration: Object | list[str], name: str) -> list[At]:
-    """Where a field is declared, and then where it is required."""
+    """Where a field is declared, and then where else the declaration names it."""
     if is_whole_schema(declaration):
-        required = declaration.get("required")
-        listed = mentions_in(required, name) if isinstance(required, list) else []
-        return [At(declaration["properties"], name, True), *listed] if name in declaration["properties"] else listed
+        return [*constraints_on(name, declaration), *pointers_to([name], declaration)]
     if name not in declaration:
         return []
     return [At(declaration, declaration.index(name)) if isinstance(declaration, list) else At(declaration, name, True)]
@@ -63,7 +62,7 @@ def declared_fields(owner: Object, key: str, faults: list[Fault], *, are_taken: 
     if is_whole_schema(declaration):
         faults += check_schema(At(owner, key))
         members = shape_of_schema(declaration, obey_required=are_taken).fields.as_dict()
-        return {name: (mentions_in(declaration, name)[0], field) for name, field in members.items()}
+        return {name: (next(constraints_on(name, declaration)), field) for name, field in members.items()}
     fields: Declared = {}
     for name in declaration:
         schema = declaration[name]

@@ -110,7 +110,7 @@ class Symbols:
         return name in taken or any(Location(space, (name,)) in self._written for space in spaces)
 
     def unsure_mentions(self, symbol: Symbol) -> list[At]:
-        """Where the name may stand for a field that is named after the symbol, in data of unknown shape."""
+        """Where the name may be used in a way that the analysis does not follow, as in a script."""
         uses = [(each.at, each.is_definition) for each in self.of(symbol) if each.at]
         possible = [each for at, defines in uses if defines for each in self._notation.possible_mentions(at)]
         if not possible:

@@ -3,14 +3,17 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from wirelint.model.paths import Location
+
 # A place between values: just below the value, or with True just above it.
 Bound = tuple[float | str, bool]
 
 
 class Within(NamedTuple):
-    """The subject lies between the bounds, of which None is none. Equal subjects have one value in a run."""
+    """Some aspect of the value at a place lies between the bounds, of which None is none."""
 
-    subject: Hashable
+    place: Location
+    aspect: Hashable
     low: Bound | None
     high: Bound | None
 

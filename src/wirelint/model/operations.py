@@ -78,6 +78,7 @@ class Touch(NamedTuple):
 class Assume(NamedTuple):
     """A test has shown whether the path is present, and perhaps which kinds of value are not there.
 
+    With kinds `ruled_out`, one that is not `is_present` may still be there, as another kind.
     This holds for the operations after it, and along its edge.
     """
 

@@ -10,9 +10,10 @@ from wirelint.model.paths import spell
 from wirelint.wording import quote
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
     from wirelint.model.criteria import Criterion
+    from wirelint.model.expressions import Expression
     from wirelint.model.findings import Fault, Severity
     from wirelint.model.operations import Operation
     from wirelint.model.paths import Path, Space, Step
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from wirelint.syntax.document import At
 
 DEFAULT = "default"
+_NO_GUARDS: Mapping[Expression, Criterion] = {}
 
 
 class ImpliedStep(str):
@@ -48,6 +50,7 @@ class Node:
         "at",
         "cases",
         "concurrent_in",
+        "guards",
         "id",
         "is_implied",
         "is_unchecked",
@@ -79,6 +82,8 @@ class Node:
         self.outcomes: Collection[str] | None = None
         # Where the file says how it chooses: it ends with the first outcome whose criterion holds.
         self.cases: Sequence[tuple[str, Criterion]] = ()
+        # For a read that it makes while choosing, what those of its tests that came before have shown.
+        self.guards: Mapping[Expression, Criterion] = _NO_GUARDS
         # Whether each of its outcomes needs an edge.
         self.must_route = False
         # The loop in which it runs for several items at once, on one store.

@@ -11,7 +11,7 @@ from wirelint.project.disk import Disk, SetupError
 from wirelint.report import Ignore, Level, Report
 from wirelint.syntax.document import At, Document, Problem, Source, Span
 from wirelint.syntax.lines import line_end
-from wirelint.syntax.read import language_of
+from wirelint.syntax.read import may_hold_data
 from wirelint.validation.schemas import validate
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Settings:
         entries = []
         for entry in self._table.get("ignore", ()):
             pattern = entry["files"]
-            is_for_one_file = "/" in pattern and bool(language_of(pattern)) and not _WILDCARD.search(pattern)
+            is_for_one_file = "/" in pattern and may_hold_data(pattern) and not _WILDCARD.search(pattern)
             entries.append((patterns([pattern]), Ignore(entry.get("rules"), entry.get("nodes"), is_for_one_file)))
         return entries
 

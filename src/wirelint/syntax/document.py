@@ -206,6 +206,8 @@ class Source(NamedTuple):
     text: str
     documents: list[Document]
     problems: list[Problem]
+    # Whether some of the text was passed over, such as one side of a merge conflict.
+    is_partial: bool = False
 
 
 def duplicate_key(key: str, span: Span, first_seen: Span) -> Problem:

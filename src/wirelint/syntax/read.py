@@ -14,6 +14,8 @@ LANGUAGES: dict[str, Language] = {"json": "json", "jsonc": "jsonc", "yaml": "yam
 BYTE_ORDER_MARK = "\ufeff"
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+# AWS's tools give these endings to JSON and YAML. `a.tf.template` and the like are other things.
+_NAMED_BY_AWS = re.compile(r"\.asl$|(?:^|[/\\])[^./\\]++(?:\.cfn?|\.sam)?\.template$")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -21,10 +23,8 @@ def language_of(name: str) -> Language | None:
     return LANGUAGES.get(name.rpartition(".")[2].lower())
 
 
-def may_hold_data(name: str) -> bool:
-    """Also by the endings that AWS's tools give to JSON and YAML. `a.json.template` is not yet either."""
-    stem, _, ending = name.rpartition(".")
-    return bool(language_of(name)) or (ending in ("asl", "template") and not language_of(stem))
+def may_hold_data(path: str) -> bool:
+    return bool(language_of(path) or _NAMED_BY_AWS.search(path))
 
 
 def read(content: str | bytes, language: Language | None = None) -> Source:
@@ -58,7 +58,7 @@ def _unwrapped(source: Source, language: Language | None) -> Source:
     bare = _parse(bare_text, language)
     for document in bare.documents:
         document.text = source.text
-    return Source(source.text, bare.documents, problems + bare.problems)
+    return Source(source.text, bare.documents, problems + bare.problems, is_partial=True)
 
 
 def _parse(text: str, language: Language | None) -> Source:

@@ -9,6 +9,7 @@ from wirelint.dialects.asl.jsonata_syntax import Proof, Summary, functions, summ
 from wirelint.dialects.asl.language import Language, Test, all_of, any_of, kind_test, plain_text, presence_test, unknown
 from wirelint.dialects.common.values import lower_value
 from wirelint.model.expressions import REQUIRED, TOLERATED, Apply, Expect, Expression, Known, Need, Ref, lookup
+from wirelint.model.operations import Assume
 from wirelint.model.paths import ParsedPath, PathError, Step
 from wirelint.model.shapes import ANY, BOOLEAN, UNKNOWN_FIELD, Field, Kind, Shape
 from wirelint.model.workflow import Conventions
@@ -68,10 +69,7 @@ class JsonataMode(Language):
     def _proved(self, proof: Proof, at: At, site: Site) -> Test:
         if proof.read:
             ref = self._read(proof.read.parsed, at, site, TOLERATED)
-            if not isinstance(ref, Ref):
-                return Test([])
-            test = kind_test([], ref, Kind.NULL) if proof.operator == "null" else presence_test([], ref)
-            return test._replace(if_false=()) if proof.operator == "compared" else test
+            return _tested(ref, proof.operator) if isinstance(ref, Ref) else Test([])
         tests = [self._proved(operand, at, site) for operand in proof.operands]
         if proof.operator == "not":
             return tests[0].negated()
@@ -131,6 +129,16 @@ class JsonataMode(Language):
         if need.on_every_route:
             self.report("unresolved-reference", at.within(*parsed.spans[1]), summary, advice)
         return Known(ANY, at)
+
+
+def _tested(ref: Ref, operator: str) -> Test:
+    """A comparison also fails where there is no value, so its failure never shows that there is one."""
+    if operator == "exists":
+        return presence_test([], ref)
+    is_null = kind_test([], ref, Kind.NULL)
+    if operator == "= null":
+        return is_null._replace(if_false=(Assume(ref.space, ref.path, is_present=False, ruled_out=Kind.NULL),))
+    return Test([], is_null.if_false if operator == "!= null" else presence_test([], ref).if_true)
 
 
 def _is_expression(text: str) -> bool:

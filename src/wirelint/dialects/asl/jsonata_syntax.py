@@ -32,7 +32,7 @@ class Read(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """`exists`, `null` or `compared` with one read, or `not`, `and` or `or` with further proofs. Else it is none."""
+    """A test of one read, such as `exists` or `= null`; or `not`, `and` or `or` with further proofs; or nothing."""
 
     operator: str = ""
     operands: tuple["Proof", ...] = ()
@@ -167,10 +167,8 @@ class _Walk:
             return Proof(node.value, (self.proof(node.lhs), self.proof(node.rhs)))
         # Any comparison with what is undefined is false.
         if node.type == "binary" and node.value in _COMPARISONS and (path := self.path_of(node.lhs)):
-            if node.value in ("=", "!=") and node.rhs.type == "value" and not isinstance(node.rhs.value, bool):
-                is_null = Proof("null", read=Read(path, True))
-                return is_null if node.value == "=" else Proof("not", (is_null,))
-            return Proof("compared", read=Read(path, True))
+            is_null = node.rhs.type == "value" and not isinstance(node.rhs.value, bool)
+            return Proof(f"{node.value} null" if is_null else "compared", read=Read(path, True))
         if node.type == "binary" and node.value == "=" and isinstance(node.rhs.value, bool):
             return self.proof(node.lhs) if node.rhs.value else Proof("not", (self.proof(node.lhs),))
         if node.type == "function" and len(node.arguments) == 1:

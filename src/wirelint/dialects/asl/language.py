@@ -95,7 +95,7 @@ class Language(ABC):
             return Known(ANY, ref.at)
         if part == ("Task",) and is_needed and not site.has_token:
             summary = "the context has `Task` only in a task that waits for a token"
-            advice = "read it in a task whose `Resource` ends in `.waitForTaskToken`"
+            advice = "read it in a task whose `Resource` ends in `.waitForTaskToken` or `.sync`"
             self.report("unresolved-reference", ref.step_at(0), summary, advice, "warning")
         return ref
 

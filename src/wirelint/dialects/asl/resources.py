@@ -30,12 +30,23 @@ _SDK = {"SdkHttpMetadata": OBJECT, "SdkResponseMetadata": OBJECT}
 _HTTP = {"ResponseBody": ANY, "Headers": OBJECT, "StatusCode": INTEGER, "StatusText": STRING}
 _WRITTEN_ITEM = record_of({"Attributes": OBJECT, "ConsumedCapacity": OBJECT, "ItemCollectionMetrics": OBJECT, **_SDK})
 _DIGESTS = dict.fromkeys(("MD5OfMessageBody", "MD5OfMessageAttributes", "MD5OfMessageSystemAttributes"), STRING)
-_INVOCATION = {"StatusCode": INTEGER, **dict.fromkeys(("ExecutedVersion", "LogResult", "FunctionError"), STRING)}
+_INVOCATION = {
+    "StatusCode": INTEGER,
+    **dict.fromkeys(("ExecutedVersion", "LogResult", "FunctionError", "DurableExecutionArn"), STRING),
+}
 
 
 def _finished_execution(data: Shape) -> Shape:
     texts = ("ExecutionArn", "StateMachineArn", "Name", "Status", "Error", "Cause", "RedriveStatus", "TraceHeader")
-    others = ("StartDate", "StopDate", "InputDetails", "OutputDetails", "RedriveCount", "RedriveStatusReason")
+    others: tuple[str, ...] = (
+        "StartDate",
+        "StopDate",
+        "InputDetails",
+        "OutputDetails",
+        "RedriveCount",
+        "RedriveStatusReason",
+    )
+    others += ("RedriveDate", "StateMachineAliasArn", "StateMachineVersionArn")
     shapes = {"Output": data, "Input": data, **dict.fromkeys(texts, STRING), **dict.fromkeys(others, ANY)}
     return growing(shapes, "a finished execution")
 
@@ -83,7 +94,7 @@ def resource_of(text: str) -> Resource:
             return Resource(may_have_token=True, waits=True)
         result = _RESULTS.get(action + pattern, OBJECT if action.startswith("aws-sdk:") else ANY)
         key = next((name for name, field in result.fields.as_dict().items() if field is CONTENTS), None)
-        return Resource(result, key, waits=bool(pattern))
+        return Resource(result, key, may_have_token=bool(pattern), waits=bool(pattern))
     if is_filled_in(text):
         return Resource(may_have_token=True)
     if _ACTIVITY.fullmatch(text):

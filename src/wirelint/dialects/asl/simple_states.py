@@ -19,6 +19,9 @@ def lower_task(state: State, declared: Shape | None) -> None:
         language.faults += resource_faults(resource, At(raw, "Resource"), is_express=state.scope.is_express)
     if resource.may_have_token:
         state.site = state.site._replace(has_token=True)
+        # Whoever gets the token of a `.sync` task can end it, with any result.
+        if resource.result is not ANY and "Task.Token" in str(raw.get(language.arguments_key)):
+            resource = resource._replace(result=ANY, contents_key=None)
     state.pick_input()
     node.operations.append(state.template(raw, language.arguments_key) or state.input())
     if credentials := state.template(raw, "Credentials"):

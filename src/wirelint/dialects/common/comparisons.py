@@ -1,27 +1,28 @@
 """A comparison with a constant, as a criterion."""
 
 import json
-from collections.abc import Hashable
 
 from wirelint.model.criteria import Criterion, Not, Within
+from wirelint.model.paths import Location
 
 _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
+# One bound parts the values for which a test holds from the others.
+_ANY_BOUND = 0, False
 
 
-def comparison(subject: Hashable, operator: str, value: object = None) -> Criterion:
+def comparison(place: Location, operator: str, value: object = None) -> Criterion:
     """Signs and `empty` are understood. Any other operator is related only to itself, and to `not` before it."""
-    if operator in _OPPOSITES or operator.startswith("not "):
-        return Not(comparison(subject, _OPPOSITES.get(operator) or operator[len("not ") :], value))
-    if operator == "empty":
-        return comparison(subject, "==", "")
-    if operator == "==" and value is False:
-        return Not(comparison(subject, "==", True))
-    is_text = isinstance(value, str) and "{{" not in value
-    if (
-        operator in ("==", "<", ">")
-        and isinstance(value, str | int | float)
-        and (is_text or not isinstance(value, str))
-    ):
+    positive = _OPPOSITES.get(operator) or operator.removeprefix("not ")
+    criterion = _positive(place, *(("==", "") if positive == "empty" else (positive, value)))
+    return criterion if positive == operator else Not(criterion)
+
+
+def _positive(place: Location, operator: str, value: object) -> Criterion:
+    if operator == "==" and isinstance(value, bool):
+        is_true = Within(place, "truth", None, _ANY_BOUND)
+        return is_true if value else Not(is_true)
+    if operator in ("==", "<", ">") and isinstance(value, str | int | float) and "{{" not in str(value):
         below, above = (value, False), (value, True)
-        return Within((subject, is_text), *{"==": (below, above), "<": (None, below), ">": (above, None)}[operator])
-    return comparison((subject, operator, json.dumps(value, sort_keys=True, default=str)), "==", True)
+        bounds = {"==": (below, above), "<": (None, below), ">": (above, None)}[operator]
+        return Within(place, "text" if isinstance(value, str) else "number", *bounds)
+    return Within(place, (operator, json.dumps(value, sort_keys=True, default=str)), None, _ANY_BOUND)

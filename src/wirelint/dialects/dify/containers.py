@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wirelint.dialects.common.values import Entries
 from wirelint.dialects.dify.fields import is_on, objects, text
 from wirelint.dialects.dify.reads import conditions
-from wirelint.dialects.dify.references import FAILS, GOES_WRONG, References
+from wirelint.dialects.dify.references import FAILS, GETS_NULL, GOES_WRONG, References
 from wirelint.dialects.dify.steps import Step
 from wirelint.dialects.dify.value_types import shape_named
 from wirelint.dialects.dify.variables import CONVERSATION, LOOP_VARIABLES, NODES, Declared, initial_writes
@@ -28,7 +28,9 @@ def run_iteration(step: Step, body: Graph, outside: References, inside: Referenc
         Write(NODES, (node.id, "item"), lookup(_ITEM, (), at, implicit=True), at),
         Write(NODES, (node.id, "index"), Known(NUMBER, at), at),
     ]
-    result = next(iter(inside.selectors(step.data, "output_selector", GOES_WRONG)), Known(ANY, at))
+    # Some engines drop the nulls in this mode, and authors filter by it.
+    need = GETS_NULL if step.data.get("error_handle_mode") == "remove-abnormal-output" else GOES_WRONG
+    result = next(iter(inside.selectors(step.data, "output_selector", need)), Known(ANY, at))
     declared = shape_named(text(step.data, "output_type")).element()
     return {"output": (at, Apply([Subflow(body, result, at)], lambda each: _gathered(each, declared), at))}
 

@@ -26,7 +26,7 @@ _KEYWORDS = frozenset(("and", "or", "not", "in", "is", "if", "else", "recursive"
 _BUILT_IN = frozenset(
     ("true", "false", "none", "True", "False", "None", "loop", "self", "caller", "varargs", "kwargs", "range", "dict")
 )
-_GUARDS = frozenset(("if", "elif", "or", "is", "default", "d"))
+_GUARDS = frozenset(("if", "elif", "or", "is", "default", "d", "select", "set"))
 # The statements that read names, and the token up to which each defines them instead.
 _READING = {"if": None, "elif": None, "for": "in", "set": "="}
 # A template with no other tag than `{{ a.b }}` is sound, and most are. They do not wait for jinja2 to load.
@@ -40,13 +40,16 @@ class Uses(NamedTuple):
 
     free: list[tuple[str, Span]]
     guarded: set[str]
+    # Those that are used outside every `if` block.
+    printed: set[str]
     # Each `{{#…#}}`, which Jinja cannot parse.
     foreign: list[Span]
 
 
 def scan(template: str) -> Uses:
-    uses = Uses([], set(), [])
+    uses = Uses([], set(), set(), [])
     defined: set[str] = set()
+    open_ifs = 0
     for tag in _TAG.finditer(template):
         if not tag.lastgroup:
             continue
@@ -59,8 +62,12 @@ def scan(template: str) -> Uses:
         defined.update(words[1:first])
         read = [tokens[index] for index in range(first, len(words)) if _is_variable(words, index)]
         uses.free.extend((token[0], token.span()) for token in read)
+        if tag.lastgroup == "statement":
+            open_ifs += (words[:1] == ["if"]) - (words[:1] == ["endif"])
         if not _GUARDS.isdisjoint(words):
             uses.guarded.update(token[0] for token in read)
+        elif open_ifs <= 0:
+            uses.printed.update(token[0] for token in read)
     return uses._replace(free=[(name, span) for name, span in uses.free if name not in defined])
 
 

@@ -34,6 +34,8 @@ _CONVENTIONS = Conventions(
     gap_advice="merge the branches in a variable aggregator and read that, or move the reader onto the branch",
     item_advice="Dify cannot index an array, so pick an item with a list operator or an iteration",
 )
+# The file version from which Dify runs a workflow that has no end node.
+_OPTIONAL_END_SINCE = "0.5"
 _DECLARED = {ENVIRONMENT: "environment_variables", CONVERSATION: "conversation_variables"}
 
 
@@ -110,7 +112,9 @@ class _Lowering:
         has_end = triggers or any(step.type in ("end", "answer") for step in self._steps)
         if entries and graph.is_complete and not has_end:
             kind = "an end" if text(self._root, "app.mode") == "workflow" else "an answer"
-            self._faults.append(Fault("dead-end", graph.at, "the workflow gives no result", f"add {kind} node"))
+            fault = Fault("dead-end", graph.at, "the workflow gives no result", f"add {kind} node")
+            is_legal = kind == "an end" and text(self._root, "version") >= _OPTIONAL_END_SINCE
+            self._faults.append(fault._replace(severity="warning") if is_legal else fault)
         for container, body in self._builders.items():
             if container and "start_node_id" not in container.data:
                 body.graph.is_complete = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from wirelint.dialects.dify import jinja
-from wirelint.dialects.dify.cases import cases_of
+from wirelint.dialects.dify.cases import cases_of, guarded_tests, takes_value
 from wirelint.dialects.dify.fields import is_on, objects, places, strings_within, text
 from wirelint.dialects.dify.references import FAILS, GETS_NULL, GOES_WRONG, References
 from wirelint.dialects.dify.steps import Step
@@ -12,7 +12,7 @@ from wirelint.model.findings import Fault
 from wirelint.model.operations import Bind, Operation
 from wirelint.model.paths import ParsedPath, Space
 from wirelint.model.shapes import ANY, STRING
-from wirelint.syntax.document import At, Object
+from wirelint.syntax.document import At, Object, PlaceKey
 
 Reads = Iterator[Operation]
 
@@ -23,15 +23,23 @@ _CONTEXT = "{{#context#}}"
 _PLACEHOLDERS = (_CONTEXT, "{{#histories#}}", "{{#query#}}")
 
 
-def conditions(tests: Iterable[Object], references: References, first: Need = FAILS) -> Reads:
+def conditions(tests: Iterable[Object], references: References, first: Need = FAILS) -> Iterator[Expression]:
     """Only the first is sure to be evaluated: the others may be guarded by those before them."""
     for position, test in enumerate(tests):
         yield from references.selectors(test, "variable_selector", GOES_WRONG if position else first)
-        yield from references.templates(test, "value")
+        yield from _compared([test], references)
 
 
-def _if_else(step: Step, references: References) -> Reads:
-    return conditions((test for _, case in cases_of(step.data) for test in objects(case, "conditions.*")), references)
+def _compared(tests: Iterable[Object], references: References) -> Iterator[Expression]:
+    return (read for test in filter(takes_value, tests) for read in references.templates(test, "value"))
+
+
+def _if_else(step: Step, references: References) -> list[Expression]:
+    tests = [test for _, case in cases_of(step.data) for test in objects(case, "conditions.*")]
+    guards = {id(test): guard for test, guard in guarded_tests(step)}
+    reads = list(conditions(tests, references))
+    step.node.guards = {read: guards[id(read.at.parent)] for read in reads if id(read.at.parent) in guards}
+    return reads
 
 
 def _llm(step: Step, references: References) -> Reads:
@@ -65,7 +73,7 @@ def _rendering(
     """Without a `need`, a missing value is null. It is printed as `None` unless the template tests it."""
     scanned = [(at, jinja.scan(at.value)) for at in templates]
     guarded = {name for _, uses in scanned for name in uses.guarded}
-    printed = {name for _, uses in scanned for name, _ in uses.free} - guarded
+    printed = {name for _, uses in scanned for name in uses.printed} - guarded
     bound: dict[str, tuple[At, Expression]] = {}
     for binding in bindings:
         name = text(binding, "variable")
@@ -110,7 +118,7 @@ def _knowledge_retrieval(step: Step, references: References) -> Reads:
         yield Expect(query, STRING, f"the query of {step.node.label}", advice="turn it into text in a template node")
     yield from references.selectors(step.data, "query_attachment_selector", GOES_WRONG)
     if step.data.get("metadata_filtering_mode") == "manual":
-        yield from references.templates(step.data, "metadata_filtering_conditions.conditions.*.value")
+        yield from _compared(objects(step.data, "metadata_filtering_conditions.conditions.*"), references)
 
 
 def _http_request(step: Step, references: References) -> Reads:
@@ -132,11 +140,15 @@ def _http_request(step: Step, references: References) -> Reads:
 
 
 def _tool(step: Step, references: References) -> Reads:
-    required = {text(each, "name") for each in objects(step.data, "paramSchemas.*") if is_on(each, "required")}
+    is_required = {text(each, "name"): is_on(each, "required") for each in objects(step.data, "paramSchemas.*")}
     for group in ("tool_parameters", "tool_configurations"):
         for at in places(step.data, f"{group}.*", dict):
-            if at.value.get("type") == "variable":
-                is_vital = group == "tool_parameters" and at.key in required
+            if is_required and group == "tool_parameters" and at.key not in is_required:
+                # The engine resolves only what the plugin declares, of which the file may have an old list.
+                yield from references.selectors(at.value, "value", TOLERATED)
+                yield from references.templates(at.value, "value", TOLERATED)
+            elif at.value.get("type") == "variable":
+                is_vital = group == "tool_parameters" and is_required.get(at.key)
                 yield from references.selectors(at.value, "value", FAILS if is_vital else GOES_WRONG)
             elif at.value.get("type") == "mixed" or group == "tool_parameters":
                 yield from references.templates(at.value, "value")
@@ -148,12 +160,23 @@ def _agent(step: Step, references: References) -> Reads:
         if parameter.get("type") == "variable":
             yield from references.selectors(parameter, "value", FAILS)
         elif "value" in parameter:
-            yield from (read for at in strings_within(At(parameter, "value")) for read in references.template(at))
+            idle = _idle_texts(parameter)
+            for at in strings_within(At(parameter, "value")):
+                yield from references.template(at, TOLERATED if at.identity in idle else GOES_WRONG)
+
+
+def _idle_texts(parameter: Object) -> set[PlaceKey]:
+    """Those of an agent's tools that are switched off, and of arguments that are left to the model."""
+    tools = [
+        at for at in places(parameter, "value.*", dict) if "enabled" in at.value and not is_on(at.value, "enabled")
+    ]
+    arguments = [at for at in places(parameter, "value.*.parameters.*", dict) if is_on(at.value, "auto")]
+    return {text.identity for at in (*tools, *arguments) for text in strings_within(at)}
 
 
 def _list_operator(step: Step, references: References) -> Reads:
     if is_on(step.data, "filter_by.enabled"):
-        yield from references.templates(step.data, "filter_by.conditions.*.value")
+        yield from _compared(objects(step.data, "filter_by.conditions.*"), references)
     if is_on(step.data, "extract_by.enabled"):
         yield from references.templates(step.data, "extract_by.serial", FAILS)
 

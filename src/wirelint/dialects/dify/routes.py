@@ -32,7 +32,7 @@ class Router:
         if self._handles and not self._trusts_edges:
             step.node.outcomes = list(self._handles)
             if step.type == "if-else" and _FAILURE not in self._handles:
-                step.node.cases = criteria_of(step.data)
+                step.node.cases = criteria_of(step)
 
     def label(self, edge: Edge, raw: Object) -> None:
         handle = raw.get("sourceHandle") or _SUCCESS

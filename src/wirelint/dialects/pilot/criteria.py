@@ -5,7 +5,9 @@ import re
 from typing import Any
 
 from wirelint.dialects.common.comparisons import comparison
+from wirelint.dialects.pilot.scope import VARIABLES
 from wirelint.model.criteria import OTHERWISE, AllOf, Criterion, Not, any_of
+from wirelint.model.paths import Location
 
 _SIGNS = {"eq": "==", "equals": "==", "ne": "!=", "not_equals": "!=", "gt": ">", "greater_than": ">", "lt": "<"}
 _SIGNS |= {"less_than": "<", "gte": ">=", "greater_than_or_equal": ">=", "lte": "<=", "less_than_or_equal": "<="}
@@ -32,7 +34,7 @@ def _criterion(condition: Any) -> Criterion:
             options = [[_ONE_TEST.fullmatch(each) for each in option.split("&&")] for option in condition.split("||")]
             if all(map(all, options)):
                 return any_of(AllOf(tuple(_one_test(each) for each in option if each)) for option in options)
-    return comparison("", "holds", condition)
+    return comparison(Location(VARIABLES, ()), "holds", condition)
 
 
 def _one_test(match: re.Match[str]) -> Criterion:
@@ -47,4 +49,6 @@ def _one_test(match: re.Match[str]) -> Criterion:
 
 
 def _comparison(field: str, operator: str, value: Any) -> Criterion:
-    return comparison(field.strip("{} "), _SIGNS.get(operator) or operator.replace("not_", "not "), value)
+    # Only a variable can change between two tests, and any other root is found in none.
+    place = Location(VARIABLES, tuple(re.split(r"[.\[]", field.strip("{} ").removeprefix("var."))))
+    return comparison(place, _SIGNS.get(operator) or operator.replace("not_", "not "), value)

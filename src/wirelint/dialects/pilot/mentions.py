@@ -27,12 +27,19 @@ def possible_uses(at: At, workflow: Workflow, document: Document) -> list[At]:
 def _as_root(at: At, texts: list[tuple[At, bool]]) -> Iterator[At]:
     """In a script, and within any braces, even those that hold no sound path."""
     root = r"(?:inputs?|config)\." if at.key == "name" else r"(?:var\.)?"
-    pattern = re.compile(rf"""(?<![\w.'"-]){root}({re.escape(at.text)})(?![\w:-])""")
+    name = rf"{root}({re.escape(at.text)})"
+    in_braces = re.compile(rf"""(?<![\w.'"-]){name}(?![\w:-])""")
+    # It may be spread, or subtracted. Only after `{` or `,` does a colon make it a key.
+    in_script = re.compile(rf"""[{{,]\s*+{re.escape(at.text)}\s*+:|(?:(?<=\.\.\.)|(?<![\w.'"])){name}(?!\w)""")
     for text, _ in texts:
         if at.text in text.text and text.key != "custom_code":
-            is_script = text.key in _SCRIPT_KEYS and not text.is_key
-            for span in [(0, len(text.text))] if is_script else (each.span() for each in _BRACED.finditer(text.text)):
-                yield from (text.within(*match.span(1)) for match in pattern.finditer(text.text, *span))
+            if text.key in _SCRIPT_KEYS and not text.is_key:
+                matches = list(in_script.finditer(text.text))
+            else:
+                matches = [
+                    each for part in _BRACED.finditer(text.text) for each in in_braces.finditer(text.text, *part.span())
+                ]
+            yield from (text.within(*match.span(1)) for match in matches if match[1])
 
 
 def _as_field(at: At, texts: list[tuple[At, bool]], steps: dict[int, Node], document: Document) -> list[At]:

@@ -1,7 +1,6 @@
 """How wf writes paths, bindings, declarations and routes."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -14,34 +13,15 @@ from wirelint.dialects.wf.spaces import CONTEXT, INPUT, RESULT, STATE
 from wirelint.dialects.wf.state import State, old_mentions
 from wirelint.model.expressions import ListedRef, Ref
 from wirelint.model.operations import Write
-from wirelint.model.paths import Location, Path, Step
+from wirelint.model.paths import Location, Path
 from wirelint.model.shapes import Shape, type_name
 from wirelint.model.workflow import DEFAULT, Edge, Node
 from wirelint.syntax.changes import Append, Put, Remove, Replace
 from wirelint.syntax.document import At, Object
+from wirelint.validation.mentions import constraints_on, part_of, pointers_to
 from wirelint.wording import quote
 
 _ROOTS = {INPUT: "input", STATE: "state", CONTEXT: "context", RESULT: "local"}
-
-
-def _part(schema: Object, key: Step, empty: Any) -> Any:
-    """A faulty schema stays in the document, and may hold anything."""
-    part = schema.get(str(key))
-    return part if type(part) is type(empty) else empty
-
-
-def _constraints_on(name: Step, schema: Object) -> Iterator[At]:
-    """Where the schema of an object names a field, also in the schemas that it combines."""
-    pending = [schema]
-    for each in pending:
-        dependent = _part(each, "dependentRequired", {})
-        yield from (At(keyed, name, True) for keyed in (_part(each, "properties", {}), dependent) if name in keyed)
-        for names in (_part(each, "required", []), *(_part(dependent, key, []) for key in dependent)):
-            yield from (At(names, index) for index, listed in enumerate(names) if listed == name)
-        combined = [part for key in ("allOf", "anyOf", "oneOf") for part in _part(each, key, [])]
-        pending += [
-            part for part in (*combined, *map(each.get, ("if", "then", "else", "not"))) if isinstance(part, dict)
-        ]
 
 
 class WfNotation(Notation):
@@ -62,7 +42,7 @@ class WfNotation(Notation):
 
     def _is_only_an_input(self, name: str) -> bool:
         """The state holds a copy of it, which no binding may read."""
-        return name in _part(_part(self.root, "input_schema", {}), "properties", {}) and not self._declares(name)
+        return name in part_of(part_of(self.root, "input_schema", {}), "properties", {}) and not self._declares(name)
 
     def path_text(self, location: Location, like: Ref | None = None) -> str:
         space, path = location
@@ -111,8 +91,8 @@ class WfNotation(Notation):
         return [Put(self.root, ("output",), listed)]
 
     def _optional_outputs(self) -> list[str]:
-        schema = _part(self.root, "output_schema", {})
-        return [each for each in _part(schema, "properties", {}) if each not in _part(schema, "required", [])]
+        schema = part_of(self.root, "output_schema", {})
+        return [each for each in part_of(schema, "properties", {}) if each not in part_of(schema, "required", [])]
 
     def wire(self, node: Node, name: str, location: Location) -> Changes:
         """A source that already feeds another target goes on doing so."""
@@ -170,22 +150,23 @@ class WfNotation(Notation):
         return [Replace(write.at, spell_dotted(names) if write.at.part else list(names))]
 
     def key_mentions(self, location: Location) -> list[At]:
-        old = old_mentions(_part(self.root, "state_schema", {}), location.path) if location.space is STATE else ()
+        old = old_mentions(part_of(self.root, "state_schema", {}), location.path) if location.space is STATE else ()
         return list({at.identity: at for at in (*self._declarations(location), *old)}.values())
 
     def _declarations(self, location: Location) -> list[At]:
         """The key of a field's own schema, and then the other places where the schemas around it name it."""
         space, (*outer, name) = location
-        schema = _part(self.root, "state_schema" if space is STATE else "input_schema", {})
-        if not outer and name in (old_fields := _part(schema, "fields", {})):
+        schema = root = part_of(self.root, "state_schema" if space is STATE else "input_schema", {})
+        if not outer and name in (old_fields := part_of(schema, "fields", {})):
             return [At(old_fields, name, True)]
         defaults: list[Object] = []
         for step in outer:
-            schema = _part(_part(schema, "properties", {}), step, {})
-            defaults = [*(_part(each, step, {}) for each in defaults), _part(schema, "default", {})]
-        if not isinstance(_part(schema, "properties", {}).get(name), dict):
+            schema = part_of(part_of(schema, "properties", {}), step, {})
+            defaults = [*(part_of(each, step, {}) for each in defaults), part_of(schema, "default", {})]
+        if not isinstance(part_of(schema, "properties", {}).get(name), dict):
             return []
-        return [*_constraints_on(name, schema), *(At(each, name, True) for each in defaults if name in each)]
+        in_defaults = (At(each, name, True) for each in defaults if name in each)
+        return [*constraints_on(name, schema), *pointers_to(location.path, root), *in_defaults]
 
     def declare_input(self, name: str, shape: Shape) -> tuple[Location, Changes]:
         declared: Object = {"type": kind} if (kind := type_name(shape)) else {}
