@@ -16,12 +16,14 @@ CATALOG_NAMES = ("wirelint.catalog.json", "wirelint.catalog.yaml", "wirelint.cat
 
 def load_catalogs(path: str, disk: Disk, notes: list[str]) -> list[CatalogEntry]:
     """In a folder, a sound file that is no catalog is passed over with a note."""
+    disk.exists(path)  # Each folder is noted before it is listed, so that a file added in between is a change.
     if not os.path.isdir(path):
         return parse_catalog(disk.read(path), path)
     entries = []
     for folder, subfolders, names in os.walk(path):
-        disk.exists(folder)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for name in subfolders:
+            disk.exists(os.path.join(folder, name))
         for file in (os.path.join(folder, name) for name in sorted(names) if language_of(name)):
             found = parse_catalog(disk.read(file), file, may_be_other=True)
             entries += found

@@ -33,8 +33,8 @@ class Disk:
         self._seen: dict[str, tuple[int, int, int] | None] = {}
 
     def exists(self, path: str) -> bool:
-        self._seen[path] = _signature(path)
-        return self._seen[path] is not None
+        """As it was at the first look, since what was read then is still in use."""
+        return self._seen.setdefault(path, _signature(path)) is not None
 
     def read(self, path: str) -> bytes:
         self.exists(path)

@@ -4,7 +4,9 @@ import codecs
 import json
 import os
 import shutil
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from uuid import uuid4
 
 from wirelint.project.disk import SetupError
@@ -38,13 +40,29 @@ def replace_file(path: str, content: bytes, *, expected: bytes | None = None) ->
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if expected is not None:
-            with open(target, "rb") as file:
-                if file.read() != expected:
-                    raise SetupError(f"{path} changed while it was being edited, and was left alone; run this again")
-        os.replace(draft, target)
+        with _locked(os.path.dirname(target)):
+            if expected is not None:
+                with open(target, "rb") as file:
+                    if file.read() != expected:
+                        raise SetupError(
+                            f"{path} changed while it was being edited, and was left alone; run this again"
+                        )
+            os.replace(draft, target)
     except OSError as error:
         raise SetupError(f"cannot write {path}: {error.strerror}") from None
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """Where the system can lock it. A lock on the file would be replaced with it, and filelock leaves a file behind."""
+    with ExitStack() as cleanup:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                cleanup.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
