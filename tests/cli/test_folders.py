@@ -1,14 +1,16 @@
 """Many files: which are checked, on how many cores, and what a terminal sees."""
 
+import itertools
 import json
+import operator
 import os
 import pty
 import signal
 import subprocess
 import sys
 import termios
-import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -27,11 +29,26 @@ SAMPLES = sorted(path for path in EXAMPLES.glob("*/*") if path.suffixes[0][1:] i
 CONFLICT = "<<<<<<< ours\n{line}\n=======\n{line}\n>>>>>>> theirs"
 # The command, slowed so that a run is long on any machine.
 SLOW = """
-import sys, time
+import multiprocessing, signal, sys, time
 from wirelint.cli import check, main
+multiprocessing.set_start_method("fork")  # So that the workers are slowed too.
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
 work = check.Checker.__call__
 check.Checker.__call__ = lambda *arguments: time.sleep(0.03) or work(*arguments)
 sys.exit(main.main())
+"""
+# The first Ctrl-C comes after one result. The other items never end, so stopping the workers does not either.
+STUCK = """
+import contextlib, multiprocessing, signal, time
+from concurrent.futures import ProcessPoolExecutor as Pool
+from wirelint.cli.parallel import in_order
+multiprocessing.set_start_method("fork")
+signal.signal(signal.SIGINT, signal.default_int_handler)
+shutdown = Pool.shutdown
+Pool.shutdown = lambda pool, **_: print("stopping", flush=True) or shutdown(pool)
+with contextlib.closing(in_order(time.sleep, [0, 600, 600], 2)) as results:
+    next(results)
+    signal.raise_signal(signal.SIGINT)
 """
 
 
@@ -121,20 +138,17 @@ def test_workers_that_are_not_forked_give_the_same_output(tmp_path):
     assert done.stdout == run("check", cwd=tmp_path).stdout
 
 
-def test_workers_start_only_when_they_pay(monkeypatch):
-    def process_after(seconds):
-        time.sleep(seconds)
-        return os.getpid()
-
+@pytest.mark.parametrize(("seconds", "is_shared"), [(0.001, False), (0.02, True)])
+def test_workers_start_only_when_they_pay(monkeypatch, seconds, is_shared):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
-    assert set(parallel.in_order(process_after, [0] * 50, None)) == {os.getpid()}
-    assert len(set(parallel.in_order(process_after, [0.02] * 50, None))) > 1
+    monkeypatch.setattr(parallel, "time", SimpleNamespace(monotonic=itertools.count(0, seconds).__next__))
+    assert (set(parallel.in_order(operator.call, [os.getpid] * 50, None)) != {os.getpid()}) == is_shared
 
 
 def test_the_work_of_a_worker_that_dies_is_done_again():
-    parent = os.getpid()
-    results = parallel.in_order(lambda item: os._exit(1) if item == 5 and os.getpid() != parent else item, range(9), 2)
-    assert list(results) == list(range(9))
+    # Text for `eval`, since a worker that is not forked cannot import this module.
+    dying = f"5 if (os := __import__('os')).getpid() == {os.getpid()} else os._exit(1)"
+    assert list(parallel.in_order(eval, [*"01234", dying, *"678"], 2)) == list(range(9))
 
 
 @pytest.mark.parametrize(("send", "number", "status"), [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)])
@@ -146,6 +160,21 @@ def test_an_interrupted_run_is_quiet_and_leaves_no_worker(tmp_path, send, number
         send(process.pid, number)
         _, errors = process.communicate(timeout=30)  # It returns when no worker holds the pipes.
     assert (process.returncode, errors) == (status, b"")
+
+
+def test_a_second_ctrl_c_ends_the_wait_for_the_workers():
+    with subprocess.Popen([sys.executable, "-c", STUCK], stdout=-1, stderr=-1, start_new_session=True) as process:
+        try:
+            process.stdout.readline()
+            while process.poll() is None:  # Python misses a signal that comes just as it starts to wait.
+                process.send_signal(signal.SIGINT)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(1)
+            _, errors = process.communicate(timeout=30)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    assert (process.returncode, errors) == (130, b"")
 
 
 def on_terminal(command, cwd, **variables):

@@ -3,7 +3,10 @@
 import os
 import time
 from collections.abc import Callable, Generator, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -51,8 +54,18 @@ def _in_workers(job: Callable[[Item], Result], items: Sequence[Item], workers: i
 
     with suppress(Exception), ExitStack() as cleanup:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,))
-        cleanup.callback(pool.shutdown, cancel_futures=True)
+        cleanup.callback(_stop, pool)
         yield from pool.map(_work, items, chunksize=min(_LARGEST_BATCH, len(items) // (4 * workers) + 1))
+
+
+def _stop(pool: "Executor") -> None:
+    import signal
+
+    try:
+        pool.shutdown(cancel_futures=True)
+    except KeyboardInterrupt:
+        # Python would wait for ever at exit for a pool that is half shut down. The workers end with us.
+        os._exit(128 + signal.SIGINT)
 
 
 def _start_worker(job: Callable[[Any], Any]) -> None:
