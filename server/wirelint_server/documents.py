@@ -4,7 +4,7 @@ import asyncio
 import gc
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from lsprotocol import types
@@ -99,6 +99,13 @@ class Documents:
         """The newest text, checked; None if the document is closed, deleted or excluded."""
         document = await self._settled(uri)
         return document.snapshot if document else None
+
+    def check_now(self, uri: str) -> Future[Snapshot | None] | None:
+        """The text as it is at this call, whatever becomes of the document. The report is the caller's alone."""
+        if not (document := self._open.get(key_of(uri))):
+            return None
+        text, version = document.text, document.version
+        return self._worker.submit(lambda: self._check(document, text, version)[0])
 
     async def report_of(self, uri: str) -> Report | None:
         snapshot = await self.current(uri)

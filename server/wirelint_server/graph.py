@@ -27,7 +27,8 @@ def register(server: WirelintServer) -> None:
                 raise CannotDraw("this file is not open, or is excluded")
             picture = await server.documents.run(picture_of, report)
             # On another thread, so that a slow layout does not hold the checks up.
-            return {"text": await asyncio.to_thread(FORMATS[format_name], picture)}
+            loop = asyncio.get_running_loop()
+            return {"text": await loop.run_in_executor(server.drawing, FORMATS[format_name], picture)}
         except CannotDraw as error:
             message = server.as_text(f"Cannot draw the graph: {error}.")
             raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed) from None

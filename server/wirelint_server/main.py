@@ -3,11 +3,14 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 
 
 def main() -> None:
     gc.disable()  # Collecting during an import or a check is only a cost, so the server chooses the moments.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # pygls would catch it, and then wait for the next line of input.
     from wirelint import __version__
 
     parser = argparse.ArgumentParser(prog="wirelint-lsp", description="wirelint's language server.")
@@ -26,3 +29,4 @@ def main() -> None:
     server = create_server()
     gc.freeze()
     server.start_io(sys.stdin.buffer, protocol_output)
+    server.leave(0)

@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -39,6 +41,16 @@ class WirelintServer(LanguageServer):
         self.documents = Documents(self._publish, self._ask_to_pull)
         self.client_pulls = False
         self.options: dict[str, Any] = {}
+        self.is_shut_down = False
+        # One thread, so that mappings are stored in the order of the saves.
+        self.storing = ThreadPoolExecutor(1)
+        self.drawing = ThreadPoolExecutor()
+
+    def leave(self, status: int) -> NoReturn:
+        """Python's own exit waits for imports, and takes seconds over litellm. By then an editor has killed us."""
+        self.storing.shutdown()
+        self.drawing.shutdown(cancel_futures=True)  # Graphviz would go on without its time limit.
+        os._exit(status)
 
     def look_at_disk(self) -> None:
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self.look_at_disk)
@@ -134,6 +146,14 @@ def create_server() -> WirelintServer:
             registration = types.Registration("wirelint-files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             server.client_register_capability(types.RegistrationParams([registration]))
 
+    @server.feature(types.SHUTDOWN)
+    def shutdown(params: None) -> None:
+        server.is_shut_down = True
+
+    @server.feature(types.EXIT)
+    def leave(params: None) -> None:
+        server.leave(0 if server.is_shut_down else 1)
+
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         documents.open(params.text_document)
@@ -149,9 +169,9 @@ def create_server() -> WirelintServer:
         suggester.closed(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    async def did_save(params: types.DidSaveTextDocumentParams) -> None:
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
         documents.notice_setup_changes()
-        await suggester.saved(params.text_document.uri)
+        suggester.saved(params.text_document.uri)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:

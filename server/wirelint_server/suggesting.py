@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from wirelint.project.disk import SetupError
+from wirelint.project.workspace import Workspace
 from wirelint.syntax.changes import EditRefusedError
 from wirelint_server.actions import STALE, SUGGEST
 from wirelint_server.progress import progress
@@ -70,9 +72,10 @@ class Suggester:
         result = await self._server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, repair.title))
         if not result.applied:
             raise EditRefusedError(f"the editor refused the edit ({result.failure_reason or 'it gave no reason'})")
-        if found.wiring:
-            self._written.setdefault(key_of(snapshot.uri), {})[found.wiring] = False
-            await self._store(snapshot, found.wiring, is_approved=is_doubtful)
+        if wiring := found.wiring:
+            written = self._written.setdefault(key_of(snapshot.uri), {})
+            written[wiring] = False
+            await asyncio.wait([self._in_turn(lambda: _store(snapshot, written, wiring, is_approved=is_doubtful))])
         return f"{repair.title} ({found.origin}). {found.reason}".rstrip()
 
     async def _unchanged(self, snapshot: Snapshot) -> Snapshot:
@@ -89,29 +92,43 @@ class Suggester:
         answer = await self._server.window_show_message_request_async(params)
         return answer is not None and answer.title == _APPLY
 
-    async def saved(self, uri: str) -> None:
-        """A mapping that the saved file still has is approved, and one that was undone is forgotten."""
+    def saved(self, uri: str) -> None:
+        """A mapping that the saved text still has is approved, and one that was undone is forgotten."""
         written = self._written.get(key_of(uri))
-        snapshot = await self._documents.current(uri) if written else None
-        for wiring in list(written or ()) if snapshot and not snapshot.report.problems else ():
-            assert snapshot
-            await self._store(snapshot, wiring, is_approved=wiring.is_in(snapshot.report))
+        if not written or not (checked := self._documents.check_now(uri)):
+            return
+        wirings = list(written)
+
+        def judge() -> None:
+            if (snapshot := checked.result()) and not snapshot.report.problems:
+                for wiring in wirings:
+                    _store(snapshot, written, wiring, is_approved=wiring.is_in(snapshot.report))
+
+        self._in_turn(judge)
 
     def closed(self, uri: str) -> None:
         self._written.pop(key_of(uri), None)
 
-    async def _store(self, snapshot: Snapshot, wiring: Wiring, *, is_approved: bool) -> None:
-        from wirelint.project.mappings import forget, remember
+    def _in_turn(self, work: Callable[[], None]) -> asyncio.Future[None]:
+        """Not a task, which a shutdown would cancel."""
+        done = asyncio.wrap_future(self._server.storing.submit(work))
+        done.add_done_callback(self._tell_of_failure)
+        return done
 
-        written = self._written.get(key_of(snapshot.uri), {})
-        if snapshot.folder is None or written.get(wiring) == is_approved:
-            return
+    def _tell_of_failure(self, done: asyncio.Future[None]) -> None:
         try:
-            store = await self._documents.run(self._documents.workspace.store_of, snapshot.folder)
-            await asyncio.to_thread(remember if is_approved else forget, store, [wiring.approval])
-            written[wiring] = is_approved
+            done.result()
         except SetupError as error:
             self._server.tell(f"The mapping was not remembered: {error}", types.MessageType.Warning)
+
+
+def _store(snapshot: Snapshot, written: dict[Wiring, bool], wiring: Wiring, *, is_approved: bool) -> None:
+    from wirelint.project.mappings import forget, remember
+
+    if snapshot.folder is not None and written[wiring] != is_approved:
+        # The server's own workspace belongs to the thread of the checks.
+        (remember if is_approved else forget)(Workspace().store_of(snapshot.folder), [wiring.approval])
+        written[wiring] = is_approved
 
 
 def register(server: WirelintServer) -> Suggester:

@@ -167,7 +167,8 @@ async def test_a_burst_of_edits_publishes_only_current_results(editor):
 
 
 async def test_a_client_that_pulls_is_not_pushed_to_and_is_told_when_to_pull_again(tmp_path):
-    write_files(tmp_path, {"wirelint.catalog.json": catalog("text")})
+    # Of another size than the second, since both may get the same time.
+    write_files(tmp_path, {"wirelint.catalog.json": catalog("content")})
     async with start_editor(tmp_path, capabilities(pulls=True)) as editor:
         editor.open("a.yaml", TYPED)
         assert codes(await editor.pulled("a.yaml")) == ["unresolved-reference"]

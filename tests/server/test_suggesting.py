@@ -5,15 +5,16 @@ Each server takes seconds to import litellm, so each test tells a longer story.
 
 import asyncio
 import json
+import sys
 import threading
 
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from editor import codes, start_editor
+from editor import SERVER, codes, start_editor
 from scripted_model import MODEL, Failure, ScriptedModel, choosing, naming
-from support import as_text
+from support import as_text, write_files
 
 WORKFLOW = """
     nodes:
@@ -21,14 +22,31 @@ WORKFLOW = """
       - {id: mail, type: send, inputs: {body: string}}
     """
 MAPPING = "Suggest a mapping…"
+# A server whose stores, and whose checks of a text that says so, wait until it is told to exit.
+HELD = """
+import threading
+from pygls.protocol import JsonRPCProtocol as Protocol
+from wirelint.project import mappings
+from wirelint_server import documents, main
+
+def before(owner, name, step):
+    work = getattr(owner, name)
+    setattr(owner, name, lambda *arguments: (step(*arguments), work(*arguments))[1])
+
+leaving = threading.Event()
+before(Protocol, "handle_message", lambda _, message: getattr(message, "method", "") == "exit" and leaving.set())
+before(mappings, "remember", lambda *_: leaving.wait())
+before(documents, "lint", lambda text, *_: "# held" in text and leaving.wait())
+main.main()
+"""
 
 
-def editor_with(model, folder):
-    return start_editor(folder, options={"model": MODEL, "apiBase": model.api_base})
+def editor_with(model, folder, command=SERVER):
+    return start_editor(folder, command=command, options={"model": MODEL, "apiBase": model.api_base})
 
 
-async def suggest(editor, words="mail", title=MAPPING):
-    return await editor.execute((await editor.actions("a.yaml", words))[title].command)
+async def suggest(editor, words="mail", title=MAPPING, name="a.yaml"):
+    return await editor.execute((await editor.actions(name, words))[title].command)
 
 
 def stored(folder):
@@ -64,6 +82,26 @@ async def test_a_mapping_is_applied_remembered_on_saving_and_forgotten_when_undo
             await editor.until(lambda: not stored(tmp_path))
     assert len(model.requests) == 1
     assert "hunter2" not in json.dumps(model.requests)
+
+
+async def test_each_save_is_judged_by_its_own_text_in_order_and_before_the_exit(tmp_path):
+    names = twice, closed, undone = "twice/a.yaml", "closed/a.yaml", "undone/a.yaml"
+    with ScriptedModel(choosing("digest")) as model:
+        async with editor_with(model, tmp_path, [sys.executable, "-c", HELD]) as editor:
+            for name in names:
+                write_files((tmp_path / name).parent, {"wirelint.toml": ""})
+                editor.open(name, WORKFLOW)
+                assert (await suggest(editor, name=name))["applied"]
+            for text in editor.texts[twice], WORKFLOW:
+                editor.change(twice, text)
+                editor.save(twice)
+                await editor.pulled(twice)
+            for name in closed, undone:
+                editor.change(name, editor.texts[name] + "# held\n")
+                editor.save(name)
+            editor.close(closed)
+            editor.change(undone, WORKFLOW)
+    assert [stored((tmp_path / name).parent) for name in names] == [[], [("body", "digest")], [("body", "digest")]]
 
 
 async def test_below_the_threshold_the_user_decides_and_a_confirmed_mapping_is_remembered(tmp_path):
