@@ -20,9 +20,11 @@ from wirelint.engine import lint
 from wirelint.report import Options
 
 _EXAMPLES = Path(__file__).parent.parent / "examples"
-_COMMAND = (sys.executable, "-m", "wirelint_server")
+# These load when an edit first needs them. Late in a run, that would look like a leak.
+_LATE_IMPORTS = "jinja2.debug, jsonata, jsonpath_ng.ext, jsonschema, jsonschema_rs, rapidfuzz"
+_COMMAND = (sys.executable, "-c", f"import {_LATE_IMPORTS}; from wirelint_server.main import main; main()")
 _ROUNDS = 10
-# From the middle of the run to its end. By then all code is imported.
+# From the middle of the run to its end.
 _MOST_GROWTH = 1.05
 _REQUESTS = ("completion", "hover", "definition", "documentHighlight")
 
