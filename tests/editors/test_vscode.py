@@ -1,14 +1,16 @@
 """The packaged extension in VS Code, with the real server."""
 
 import json
+import os
 import shutil
+import signal
 import zipfile
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from editors.tools import server_program, tool, until
+from editors.tools import counting_server, is_alive, server_program, thinking_planner, tool, until
 from editors.workbench import SETTINGS, Workbench, install, serve
 from scripted_model import MODEL, ScriptedModel, choosing
 from scripted_planner import ScriptedPlanner, planning
@@ -128,7 +130,7 @@ def test_without_a_model_a_new_workflow_fails_with_the_reason_and_keeps_the_desc
     code.pick("Nodes and edges")
     expect(code.notices).to_contain_text("WIRELINT_MODEL")
     code.run("wirelint: New workflow from a description")
-    expect(code.page.locator(".quick-input-box input")).to_have_value("look for news")
+    expect(code.box).to_have_value("look for news")
 
 
 def test_the_status_item_names_the_dialect_of_workflows_only(launch):
@@ -174,7 +176,7 @@ def test_it_restarts_and_shows_its_log(launch):
     expect(code.squiggles).to_have_count(4)
     code.run("wirelint: Show log")
     expect(code.page.locator(".panel .view-lines")).to_contain_text("Starting")
-    assert "[error]" not in code.log()
+    assert code.errors() == []
 
 
 def test_a_restart_fails_no_request_that_arrives_with_it(launch, extensions, tmp_path):
@@ -200,8 +202,58 @@ def test_a_restart_fails_no_request_that_arrives_with_it(launch, extensions, tmp
     code.run("Race the restart")
     expect(code.status).to_contain_text("Raced")
     expect(code.squiggles).to_have_count(4)
-    until(lambda: code.log().count("Starting /") == 6, code.log)
-    assert "[error]" not in code.log(), code.log()
+    until(lambda: code.log().count("The server is ready") == 5, code.log)  # Two restarts at once are one.
+    assert code.errors() == []
+
+
+def test_a_restart_replaces_a_server_that_never_answered(launch, tmp_path):
+    program, processes = counting_server(tmp_path, silent_start=1)
+    code = launch({"wirelint.serverPath": program})
+    code.open(BRIEFING)
+    (silent,) = until(processes)
+    code.run("wirelint: Restart server")
+    expect(code.squiggles).to_have_count(4)
+    until(lambda: not is_alive(silent))
+    assert code.errors() == []
+
+
+def test_a_restart_during_the_recovery_from_a_crash_leaves_one_server(launch, tmp_path):
+    program, processes = counting_server(tmp_path, silent_start=2)
+    code = launch({"wirelint.serverPath": program})
+    code.open_workflow(BRIEFING)
+    os.kill(processes()[0], signal.SIGKILL)
+    until(lambda: len(processes()) == 2, code.log)
+    expect(code.squiggles).to_have_count(0)
+    code.run("wirelint: Restart server")
+    expect(code.squiggles).to_have_count(4)
+    until(lambda: list(map(is_alive, processes())) == [False, False, True], code.log)
+    until(lambda: code.log().count("Starting /") == 3, code.log)  # Each start was ours, and so took its turn.
+
+
+def test_a_server_that_keeps_crashing_is_given_up_until_the_next_restart(launch, tmp_path):
+    program, processes = counting_server(tmp_path)
+    code = launch({"wirelint.serverPath": program})
+    code.open(BRIEFING)
+    for starts in range(1, 6):
+        until(lambda starts=starts: code.log().count("The server is ready") == starts, code.log)
+        os.kill(processes()[-1], signal.SIGKILL)
+    until(lambda: "crashed 5 times" in code.log(), code.log)
+    expect(code.status).to_contain_text("wirelint: not running")
+    code.run("wirelint: Restart server")
+    expect(code.squiggles).to_have_count(4)
+    assert len(processes()) == 6
+
+
+def test_a_restart_while_planning_says_to_ask_again(launch):
+    with thinking_planner() as (model, _):
+        code = launch({"wirelint.model": MODEL, "wirelint.apiBase": model.api_base})
+        code.open_workflow(DIGEST)
+        code.run("wirelint: New workflow from a description")
+        code.answer("What should it do?", "look for news")
+        code.pick("Nodes and edges")
+        until(lambda: model.requests, code.log)
+        code.run("wirelint: Restart server")
+        expect(code.notices).to_contain_text("restarted before it answered. Ask again.")
 
 
 def test_without_a_server_it_says_how_to_install_one_and_takes_a_path(launch):
@@ -255,8 +307,8 @@ def test_a_stored_key_reaches_the_server_until_it_is_forgotten(launch, tmp_path)
     code = launch({"wirelint.serverPath": str(program), "wirelint.model": "anthropic/some-model"})
     code.open_workflow(DIGEST)
     code.run("wirelint: Set API key")
-    expect(code.page.locator(".quick-input-box input")).to_have_value("ANTHROPIC_API_KEY")
-    code.keys.press("Enter")
+    expect(code.box).to_have_value("ANTHROPIC_API_KEY")
+    code.box.press("Enter")
     code.answer("The value of ANTHROPIC_API_KEY", "made-up-key")
     until(lambda: mark.read_text() == "made-up-key\n")
     assert "made-up-key" not in code.log() + (code.home / "Machine/settings.json").read_text()

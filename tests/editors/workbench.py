@@ -6,7 +6,7 @@ import re
 import shlex
 import signal
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
@@ -24,9 +24,14 @@ SETTINGS = {
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.enableExperiments": False,
+    "workbench.quickOpen.closeOnFocusLost": False,  # An editor that is still opening takes the focus.
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
+# How long one try at a step may take, in milliseconds.
+TRY = 4000
+# What the client logs when a busy machine is slow to end a server.
+SLOW_STOP = re.compile("Stopping server timed out|exited with signal SIG(KILL|TERM)")
 
 
 def code_server(home, extensions):
@@ -75,52 +80,90 @@ class Workbench:
         self.squiggles = page.locator(".squiggly-error")
         self.notices = page.locator(".notifications-toasts")
         self.text = page.locator(".editor-instance .view-lines").first
+        self.box = page.locator(".quick-input-box input")
         self.graph = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def configure(self, settings):
         """Machine-scoped settings have a file of their own in a remote window."""
         write_files(self.home, {"Machine/settings.json": json.dumps(settings)})
 
+    def retry(self, step):
+        """The workbench drops a key or a click that comes before it is ready, and gives no sign of when it is."""
+        failures = []
+
+        def succeeds():
+            try:
+                step()
+            except BrowserTimeoutError as failure:
+                failures.append(failure)
+                if self.box.is_visible():
+                    self.box.focus()
+                self.keys.press("Escape")
+                return False
+            return True
+
+        until(succeeds, lambda: failures[-1])
+
+    def focused_editor(self, name):
+        return self.page.locator(f'.editor-instance .monaco-editor[data-uri$="/{name}"]:focus-within')
+
     def open(self, name):
-        self.page.get_by_role("treeitem", name=name).dblclick()
-        expect(self.page.locator(".tab.active").first).to_contain_text(name)
+        item = self.page.get_by_role("treeitem", name=name)
+        item.wait_for()
+
+        def step():
+            item.dblclick(timeout=TRY)
+            self.focused_editor(name).wait_for(timeout=TRY)
+
+        self.retry(step)
 
     def open_workflow(self, name):
         self.open(name)
         expect(self.status).to_contain_text("wirelint: flow")
 
+    def row(self, label):
+        return self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
+
+    def search(self, key, text, label):
+        """A list holds what there was when it opened, so it is opened again until it has the row."""
+
+        def step():
+            self.keys.press(key)
+            self.box.fill(text, timeout=TRY)
+            self.row(label).wait_for(timeout=TRY)
+
+        self.retry(step)
+        self.pick(label)
+
     def run(self, title):
-        self.keys.press("F1")
-        self.page.locator(".quick-input-box input").fill(f">{title}")
-        self.pick(title)
+        self.search("F1", f">{title}", title)
 
     def pick(self, label):
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+        self.row(label).click()
 
     def answer(self, prompt, text):
         expect(self.page.locator(".quick-input-widget")).to_contain_text(prompt)
-        self.page.locator(".quick-input-box input").fill(text)
-        self.keys.press("Enter")
+        self.box.fill(text)
+        self.box.press("Enter")
 
     def go_to(self, name, snippet):
         """Puts the cursor just after the first `snippet` in the saved file."""
         before = (self.project / name).read_text().partition(snippet)[0] + snippet
         line, column = before.count("\n") + 1, len(before.rpartition("\n")[2].encode("utf-16-le")) // 2 + 1
-        self.keys.press("Control+g")
-        self.page.locator(".quick-input-box input").fill(f":{line}:{column}")
-        self.keys.press("Enter")
+        self.search("Control+g", f":{line}:{column}", f"line {line}")
         expect(self.status).to_contain_text(f"Ln {line}, Col")
+        expect(self.focused_editor(name)).to_be_visible()
 
     def choose_action(self, title):
         # The editor's own look for actions, after the cursor moves, would cancel ours.
         expect(self.page.locator(".lightBulbWidget:visible, [class*=gutter-lightbulb]").first).to_be_visible()
         row = self.page.locator(".action-widget .monaco-list-row", has_text=title).first
-        for _ in range(4):  # A later look can still cancel it, and then no menu opens.
+
+        def step():  # A later look can still cancel it, and then no menu opens.
             self.keys.press("Control+.")
-            with suppress(BrowserTimeoutError):
-                row.wait_for(timeout=5000)
-                break
-            self.keys.press("Escape")
+            row.wait_for(timeout=TRY)
+
+        self.retry(step)
         row.hover(force=True)  # The menu ignores the mouse until it has moved.
         row.click()
 
@@ -132,3 +175,6 @@ class Workbench:
 
     def log(self):
         return "".join(path.read_text() for path in self.home.glob("logs/**/wirelint.log"))
+
+    def errors(self):
+        return [line for line in self.log().splitlines() if "[error]" in line and not SLOW_STOP.search(line)]

@@ -11,9 +11,10 @@ export async function requestGraph(
   document: vscode.TextDocument,
   format: "html" | "mermaid",
 ): Promise<string> {
-  const client = await server.ready();
-  const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
-  return (await client.sendRequest<{ text: string }>("wirelint/graph", { textDocument, format })).text;
+  return server.request(async (client) => {
+    const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    return (await client.sendRequest<{ text: string }>("wirelint/graph", { textDocument, format })).text;
+  });
 }
 
 export async function requestPlan(
@@ -21,6 +22,6 @@ export async function requestPlan(
   wish: { description: string; dialect: string; uri?: string },
   token: vscode.CancellationToken,
 ): Promise<{ text: string; language: "yaml" | "json" }> {
-  const client = await server.ready();
-  return client.sendRequest(ExecuteCommandRequest.type, { command: "wirelint.plan", arguments: [wish] }, token);
+  const params = { command: "wirelint.plan", arguments: [wish] };
+  return server.request((client) => client.sendRequest(ExecuteCommandRequest.type, params, token));
 }

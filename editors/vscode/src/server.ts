@@ -2,7 +2,14 @@
 
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  type CloseHandlerResult,
+  type ErrorHandler,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import { Client } from "./client";
 import type { Dialects } from "./dialects";
 import type { ApiKeys } from "./keys";
 import { allowedPath, locateServer, NoServer } from "./locate";
@@ -13,13 +20,18 @@ export const LANGUAGES = ["json", "jsonc", "yaml"];
 // Other schemes hold old revisions and the editor's own settings.
 const SCHEMES = ["file", "untitled", "vscode-vfs"];
 const SETTINGS_READ_AT_START = ["wirelint.serverPath", "wirelint.model", "wirelint.apiBase"];
+const RESTARTED = "The server restarted before it answered. Ask again.";
 
 export class Server {
   /** Why it is not running. */
   problem: string | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private client: LanguageClient | undefined;
+  private client: Client | undefined;
+  // Cancelled when a stop is asked for, without waiting for its turn.
+  private life = new vscode.CancellationTokenSource();
+  // The library's limit on crashes. It is kept from one client to the next.
+  private policy: ErrorHandler | undefined;
   private readonly watchers: vscode.Disposable[] = [];
   // Starts and stops take turns, so that there is never a second process.
   private turn: Promise<void> = Promise.resolve();
@@ -43,10 +55,19 @@ export class Server {
   }
 
   restart(): Promise<void> {
-    return (this.turn = this.stop().then(() => this.start().catch((error) => this.fail(error))));
+    const stopped = this.stop();
+    const ended = (this.life = new vscode.CancellationTokenSource()).token;
+    return (this.turn = stopped
+      .then(() => this.start(ended))
+      .catch((error) => {
+        if (!ended.isCancellationRequested) {
+          this.fail(error);
+        }
+      }));
   }
 
   stop(): Promise<void> {
+    this.life.cancel();
     return (this.turn = this.turn.then(async () => {
       // The client lets a request in, then looks for its connection some microtasks later. A stop between
       // the two fails the request with a notification, so this waits until no microtask is left.
@@ -59,21 +80,31 @@ export class Server {
     }));
   }
 
-  async ready(): Promise<LanguageClient> {
-    await this.turn;
-    if (!this.client?.isRunning()) {
+  /** Waits for the server to be up. */
+  async request<Result>(send: (client: Client) => Promise<Result>): Promise<Result> {
+    for (let awaited; awaited !== this.turn;) {
+      await (awaited = this.turn);
+    }
+    const client = this.client;
+    if (!client?.isRunning()) {
       throw new Error(this.problem ?? "The server is not running.");
     }
-    return this.client;
+    return new Promise((resolve, reject) => {
+      const watcher = client.ended.onCancellationRequested(() => reject(new Error(RESTARTED)));
+      send(client)
+        .then(resolve, reject)
+        .finally(() => watcher.dispose());
+    });
   }
 
-  private async start(): Promise<void> {
+  private async start(ended: vscode.CancellationToken): Promise<void> {
     const command = await locateServer(() => this.restart(), this.watchers);
     const settings = vscode.workspace.getConfiguration("wirelint");
     const env = { ...process.env, PATH: allowedPath(), ...(await this.keys.asEnvironment()) };
-    const client = (this.client = new LanguageClient(
-      "wirelint",
-      "wirelint",
+    if (ended.isCancellationRequested) {
+      return;
+    }
+    const client: Client = (this.client = new Client(
       { command, args: ["--stdio"], options: { env, cwd: this.context.extensionPath } },
       {
         documentSelector: SCHEMES.flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language }))),
@@ -83,8 +114,13 @@ export class Server {
         },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        // Without this, a start that was given up shows an error.
+        initializationFailedHandler: () => false,
+        errorHandler: { error: (...report) => policy.error(...report), closed: () => this.recover(client, policy) },
       },
+      ended,
     ));
+    const policy = (this.policy ??= client.createDefaultErrorHandler());
     this.watchers.push(
       client.onNotification(StatusNotification, ({ uri, dialect }) =>
         this.dialects.set(client.protocol2CodeConverter.asUri(uri), dialect),
@@ -96,6 +132,22 @@ export class Server {
     );
     this.log.info(`Starting ${command}`);
     await client.start();
+    this.log.info("The server is ready");
+  }
+
+  /** The library's own restart after a crash would not wait for its turn. */
+  private async recover(client: Client, policy: ErrorHandler): Promise<CloseHandlerResult> {
+    if (client.ended.isCancellationRequested || !client.isRunning()) {
+      return { action: CloseAction.DoNotRestart, handled: true };
+    }
+    // Before anything is awaited, so that the requests under way fail with our words.
+    void this.stop();
+    const verdict = await policy.closed();
+    if (verdict.action === CloseAction.DoNotRestart) {
+      return verdict;
+    }
+    void this.restart();
+    return { action: CloseAction.DoNotRestart, handled: true, message: "The server crashed, and will be restarted." };
   }
 
   private fail(error: unknown): void {
