@@ -6,7 +6,7 @@ from contextlib import suppress
 import pynvim
 import pytest
 
-from editors.tools import TOOLS, environment, server_program, tool, until
+from editors.tools import TOOLS, counting_server, environment, is_alive, server_program, thinking_planner, tool, until
 from scripted_model import MODEL, ScriptedModel, choosing
 from scripted_planner import ScriptedPlanner, planning
 from support import ROOT
@@ -144,6 +144,33 @@ def test_a_description_becomes_a_new_workflow_and_overwrites_nothing(nvim, proje
     assert len(nvim.clients()) == 1
 
 
+def start_planning(nvim, model):
+    nvim.configure(init_options={"model": MODEL, "apiBase": model.api_base})
+    nvim.open_workflow(DIGEST)
+    nvim.choose("flow")
+    nvim.command("Wirelint new look for news")
+    nvim.until(lambda: model.requests)
+
+
+def test_a_new_workflow_takes_no_keys_from_someone_who_is_typing(nvim):
+    with thinking_planner() as (model, may_answer):
+        start_planning(nvim, model)
+        nvim.session.input("Imy no")
+        nvim.until(lambda: nvim.text.startswith("my no"))
+        may_answer.set()
+        nvim.until(lambda: len(nvim.session.windows) == 2)
+    nvim.session.input("te<Esc>")
+    nvim.until(lambda: nvim.session.api.get_mode()["mode"] == "n")
+    assert nvim.text.startswith("my note")
+
+
+def test_a_restart_while_planning_says_to_ask_again(nvim):
+    with thinking_planner() as (model, _):
+        start_planning(nvim, model)
+        nvim.command("Wirelint restart")
+        nvim.until(lambda: "ask again" in nvim.notices())
+
+
 def test_fix_applies_the_safe_fixes(nvim, project):
     (project / "old.flow.yaml").write_text("nodes:\n  - step_id: a\n  - step_id: b\n")
     nvim.open_workflow("old.flow.yaml")
@@ -184,6 +211,15 @@ def test_a_restart_leaves_one_new_server_on_every_buffer(nvim):
     assert new != old
     assert nvim.lua("return vim.tbl_count(vim.lsp.get_client_by_id(...).attached_buffers)", new) == 2
     nvim.until(lambda: len(nvim.rules()) == 4)
+
+
+def test_a_restart_replaces_a_server_that_never_answered(nvim, tmp_path):
+    program, processes = counting_server(tmp_path, silent_start=1)
+    nvim.configure(cmd=[program])
+    nvim.command(f"edit {DIGEST}")
+    (silent,) = nvim.until(processes)
+    nvim.command("Wirelint restart")
+    nvim.until(lambda: nvim.dialect() and not is_alive(silent))
 
 
 def test_health_names_the_server_the_dialect_and_the_model(nvim):

@@ -30,7 +30,8 @@ local function show(folder, planned)
   vim.fn.bufload(buffer)
   vim.bo[buffer].buflisted = true
   vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(planned.text, '\n', { trimempty = true }))
-  vim.api.nvim_open_win(buffer, true, { split = 'above' })
+  -- The plan comes at any moment, and must not take the keys of someone who is typing.
+  vim.api.nvim_open_win(buffer, vim.api.nvim_get_mode().mode == 'n', { split = 'above' })
 end
 
 ---@param folder string

@@ -3,6 +3,10 @@ local M = {}
 
 local START_MILLISECONDS, STOP_MILLISECONDS = 10000, 2000
 
+--- The number of our requests that each client has yet to answer, by its id.
+---@type table<integer, integer>
+local unanswered = {}
+
 M.INSTALL = 'pipx install "/path/to/wirelint[graph,llm]"'
 
 ---@param message string
@@ -57,7 +61,9 @@ end
 function M.request(client, method, params, on_result)
   -- Given as 0, the buffer's pending changes would not be sent first.
   local buffer = vim.api.nvim_get_current_buf()
+  unanswered[client.id] = (unanswered[client.id] or 0) + 1
   client:request(method, params, function(failure, result)
+    unanswered[client.id] = (unanswered[client.id] or 1) - 1
     if failure then
       M.complain(failure.message)
     else
@@ -66,10 +72,20 @@ function M.request(client, method, params, on_result)
   end, buffer)
 end
 
+--- Neovim drops the requests of a server that has gone, without calling back.
+---@param client_id integer
+function M.on_exit(client_id)
+  if (unanswered[client_id] or 0) > 0 then
+    M.complain('the server restarted or stopped before it answered; ask again')
+  end
+  unanswered[client_id] = nil
+end
+
 --- A new process reads the model, the endpoint and the environment again.
 function M.restart()
   local buffers = {}
-  for _, client in ipairs(vim.lsp.get_clients({ name = 'wirelint' })) do
+  -- One that is still starting would be used again, even if it never answers.
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'wirelint', _uninitialized = true })) do
     vim.list_extend(buffers, vim.tbl_keys(client.attached_buffers))
     client:stop()
     local has_left = vim.wait(STOP_MILLISECONDS, function()
