@@ -230,6 +230,20 @@ def test_a_restart_during_the_recovery_from_a_crash_leaves_one_server(launch, tm
     until(lambda: code.log().count("Starting /") == 3, code.log)  # Each start was ours, and so took its turn.
 
 
+def test_a_crash_that_first_shows_as_a_failed_write_is_recovered_from(launch, tmp_path):
+    """The wrapper keeps the first server's output open after its death."""
+    inner, processes = counting_server(tmp_path)
+    program, mark = tmp_path / "wrapper", tmp_path / "wrapper.deaf"
+    program.write_text(f'#!/bin/sh\n"{inner}"\nexec <&-\ntouch "{mark}"\nexec sleep 600\n')
+    program.chmod(0o755)
+    code = launch({"wirelint.serverPath": str(program)})
+    code.open_workflow(DIGEST)
+    os.kill(processes()[0], signal.SIGKILL)
+    until(mark.exists)
+    code.open(BRIEFING)
+    expect(code.squiggles).to_have_count(4)
+
+
 def test_a_server_that_keeps_crashing_is_given_up_until_the_next_restart(launch, tmp_path):
     program, processes = counting_server(tmp_path)
     code = launch({"wirelint.serverPath": program})

@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import {
   CloseAction,
   type CloseHandlerResult,
+  ErrorAction,
   type ErrorHandler,
   RevealOutputChannelOn,
   State,
@@ -116,7 +117,14 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // Without this, a start that was given up shows an error.
         initializationFailedHandler: () => false,
-        errorHandler: { error: (...report) => policy.error(...report), closed: () => this.recover(client, policy) },
+        errorHandler: {
+          closed: () => this.recover(client, policy),
+          // A crash may show first as a failed write, and the library would then stop for good.
+          error: async (...report) =>
+            client.state === State.Starting
+              ? policy.error(...report)
+              : { ...(await this.recover(client, policy)), action: ErrorAction.Continue },
+        },
       },
       ended,
     ));
