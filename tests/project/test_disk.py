@@ -36,6 +36,15 @@ def test_of_two_edits_at_once_the_second_is_refused(tmp_path, monkeypatch):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"first"]
 
 
+def test_a_folder_that_another_program_keeps_locked_is_not_waited_for_without_end(tmp_path, monkeypatch):
+    (path := tmp_path / "a.yaml").write_bytes(b"old")
+    monkeypatch.setattr("wirelint.project.files._SECONDS_FOR_A_LOCK", 0.05)
+    fcntl.flock(descriptor := os.open(tmp_path, os.O_RDONLY), fcntl.LOCK_EX)
+    replace_file(str(path), b"new", expected=b"old")
+    os.close(descriptor)
+    assert path.read_bytes() == b"new"
+
+
 def refuse_lock(*_):
     raise OSError(errno.ENOLCK, "No locks available")
 

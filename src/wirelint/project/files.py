@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from uuid import uuid4
@@ -17,6 +18,9 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+
+# We hold it for an instant. Whoever holds it for longer is another program, such as the one that runs us.
+_SECONDS_FOR_A_LOCK = 5.0
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
@@ -64,5 +68,10 @@ def _locked(folder: str) -> Iterator[None]:
 
             with suppress(OSError):
                 cleanup.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                deadline = time.monotonic() + _SECONDS_FOR_A_LOCK
+                while time.monotonic() < deadline:
+                    with suppress(BlockingIOError):
+                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.005)
         yield
