@@ -461,3 +461,8 @@ def test_jinja_may_cope_with_a_skipped_value(text, severity):
 def test_a_newer_workflow_runs_without_an_end(version, severity):
     workflow = app({"s": start(), "a": llm()}, mode="workflow") | {"version": version}
     assert [(each.rule, each.severity) for each in findings(workflow)] == [("dead-end", severity)]
+
+
+def test_an_aggregator_may_fall_back_from_the_files_of_a_model():
+    nodes = {"s": start(), "a": llm(), "m": aggregator("a.files", "sys.files"), "z": answer("{{#m.output#}}")}
+    assert marks(app(nodes)) == []

@@ -108,7 +108,8 @@ def _webhook(step: Step, references: References) -> Entries:
 def _aggregator(step: Step, references: References) -> Entries:
     def first_of(owner: Object, at: At) -> Entries:
         reads = references.selectors(owner, "variables.*", WANTED)
-        options = [read for read in reads if isinstance(read, Ref)]
+        # An LLM has `files` only if it made some, so nothing is known of which candidate wins.
+        options = [read for read in reads if isinstance(read, Ref) and read.path[1:] != ("files",)]
         is_plain = len(options) == len(reads) and not step.is_doubtful
         return {"output": (at, FirstOf(options, at) if is_plain else Apply(reads, ANY, at))}
 
