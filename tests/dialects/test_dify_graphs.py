@@ -457,7 +457,7 @@ def test_jinja_may_cope_with_a_skipped_value(text, severity):
     assert [each.severity for each in findings(app(nodes, "s>g g:true>a>t g:false>t>z"))] == [severity]
 
 
-@pytest.mark.parametrize(("version", "severity"), [("0.4.0", "error"), ("0.5.0", "warning")])
+@pytest.mark.parametrize(("version", "severity"), [("0.4.0", "error"), ("0.5.0", "warning"), ("0.10.0", "warning")])
 def test_a_newer_workflow_runs_without_an_end(version, severity):
     workflow = app({"s": start(), "a": llm()}, mode="workflow") | {"version": version}
     assert [(each.rule, each.severity) for each in findings(workflow)] == [("dead-end", severity)]
@@ -466,3 +466,4 @@ def test_a_newer_workflow_runs_without_an_end(version, severity):
 def test_an_aggregator_may_fall_back_from_the_files_of_a_model():
     nodes = {"s": start(), "a": llm(), "m": aggregator("a.files", "sys.files"), "z": answer("{{#m.output#}}")}
     assert marks(app(nodes)) == []
+    assert marks(app(nodes | {"a": node("http-request")})) != []

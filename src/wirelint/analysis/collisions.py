@@ -14,8 +14,8 @@ from wirelint.model.paths import Sharing, Space
 from wirelint.model.shapes import UNKNOWN_FIELD
 from wirelint.model.workflow import Node
 
-# Of the many writers that may have left one value, only the latest are compared, which keeps the cost linear.
-_LATEST_WRITERS = 64
+# Of the many writers that may have left one value, only so many are compared with the next.
+_MOST_WRITERS = 64
 
 
 class Clash(Enum):
@@ -72,9 +72,7 @@ def _overwrite(later: Write, order: dict[Write, int], facts: Facts) -> Collision
         return None  # Replacing the whole document is a default, not a choice of place.
     inside = (write for write in writes_inside([replaced.shape]) if write.path[: len(later.path)] == later.path)
     candidates = [
-        write
-        for write in (*replaced.writes[-_LATEST_WRITERS:], *inside)
-        if write in order and write.space is later.space
+        write for write in (*replaced.writes[-_MOST_WRITERS:], *inside) if write in order and write.space is later.space
     ]
     found = None
     for earlier in sorted(candidates, key=order.__getitem__, reverse=True):

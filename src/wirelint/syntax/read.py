@@ -7,7 +7,6 @@ from typing import Literal
 from wirelint.syntax.document import Problem, Source
 from wirelint.syntax.json_reader import read_json
 from wirelint.syntax.limits import MAX_BYTES, TOO_LARGE, LimitExceededError
-from wirelint.syntax.pasting import with_its_cause, without_wrappings
 
 Language = Literal["json", "jsonc", "yaml"]
 LANGUAGES: dict[str, Language] = {"json": "json", "jsonc": "jsonc", "yaml": "yaml", "yml": "yaml"}
@@ -45,20 +44,22 @@ def read(content: str | bytes, language: Language | None = None) -> Source:
     try:
         source = _parse(text, language)
         if any(problem.rule == "syntax-error" for problem in source.problems):
-            source = _unwrapped(source, language)
+            source = _with_causes(source, language)
     except LimitExceededError as error:
         return _refused(str(error))
+    return source
+
+
+def _with_causes(source: Source, language: Language | None) -> Source:
+    from wirelint.syntax.pasting import with_its_cause, without_wrappings
+
+    bare_text, wrappings = without_wrappings(text := source.text)
+    if wrappings:
+        bare = _parse(bare_text, language)
+        for document in bare.documents:
+            document.text = text
+        source = Source(text, bare.documents, wrappings + bare.problems, is_partial=True)
     return source._replace(problems=[with_its_cause(problem, text) for problem in source.problems])
-
-
-def _unwrapped(source: Source, language: Language | None) -> Source:
-    bare_text, problems = without_wrappings(source.text)
-    if not problems:
-        return source
-    bare = _parse(bare_text, language)
-    for document in bare.documents:
-        document.text = source.text
-    return Source(source.text, bare.documents, problems + bare.problems, is_partial=True)
 
 
 def _parse(text: str, language: Language | None) -> Source:

@@ -38,15 +38,10 @@ _INVOCATION = {
 
 def _finished_execution(data: Shape) -> Shape:
     texts = ("ExecutionArn", "StateMachineArn", "Name", "Status", "Error", "Cause", "RedriveStatus", "TraceHeader")
-    others: tuple[str, ...] = (
-        "StartDate",
-        "StopDate",
-        "InputDetails",
-        "OutputDetails",
-        "RedriveCount",
-        "RedriveStatusReason",
+    others = (
+        *("StartDate", "StopDate", "InputDetails", "OutputDetails", "StateMachineAliasArn", "StateMachineVersionArn"),
+        *("RedriveCount", "RedriveDate", "RedriveStatusReason"),
     )
-    others += ("RedriveDate", "StateMachineAliasArn", "StateMachineVersionArn")
     shapes = {"Output": data, "Input": data, **dict.fromkeys(texts, STRING), **dict.fromkeys(others, ANY)}
     return growing(shapes, "a finished execution")
 

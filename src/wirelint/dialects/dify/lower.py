@@ -1,5 +1,7 @@
 """A Dify app as a graph, with a graph inside each iteration and loop."""
 
+import re
+
 from wirelint.dialects.common.graphs import GraphBuilder
 from wirelint.dialects.common.values import items_of
 from wirelint.dialects.dialect import Context
@@ -35,7 +37,7 @@ _CONVENTIONS = Conventions(
     item_advice="Dify cannot index an array, so pick an item with a list operator or an iteration",
 )
 # The file version from which Dify runs a workflow that has no end node.
-_OPTIONAL_END_SINCE = "0.5"
+_OPTIONAL_END_SINCE = [0, 5]
 _DECLARED = {ENVIRONMENT: "environment_variables", CONVERSATION: "conversation_variables"}
 
 
@@ -111,15 +113,19 @@ class _Lowering:
         # Nobody waits for the result of a triggered run.
         has_end = triggers or any(step.type in ("end", "answer") for step in self._steps)
         if entries and graph.is_complete and not has_end:
-            kind = "an end" if text(self._root, "app.mode") == "workflow" else "an answer"
-            fault = Fault("dead-end", graph.at, "the workflow gives no result", f"add {kind} node")
-            is_legal = kind == "an end" and text(self._root, "version") >= _OPTIONAL_END_SINCE
-            self._faults.append(fault._replace(severity="warning") if is_legal else fault)
+            self._faults.append(self._without_result())
         for container, body in self._builders.items():
             if container and "start_node_id" not in container.data:
                 body.graph.is_complete = False
             elif container and (first := body.find(At(container.data, "start_node_id"))):
                 body.link(body.graph.start, first).label_at = At(container.data, "start_node_id")
+
+    def _without_result(self) -> Fault:
+        fault = Fault("dead-end", self._top.graph.at, "the workflow gives no result", "add an end node")
+        if text(self._root, "app.mode") != "workflow":
+            return fault._replace(advice="add an answer node")
+        version = [int(number) for number in re.findall("[0-9]{1,9}", text(self._root, "version"))]
+        return fault._replace(severity="warning") if version >= _OPTIONAL_END_SINCE else fault
 
     def _connect(self) -> None:
         routers = {step: Router(step, self._builders[step.owner].graph, self._faults) for step in self._steps}

@@ -106,10 +106,13 @@ def _webhook(step: Step, references: References) -> Entries:
 
 
 def _aggregator(step: Step, references: References) -> Entries:
+    def is_unsure(read: Ref) -> bool:
+        """An LLM has `files` only if it made some, so nothing is known of which candidate wins."""
+        return read.path[1:] == ("files",) and references.type_of(str(read.path[0])) == "llm"
+
     def first_of(owner: Object, at: At) -> Entries:
         reads = references.selectors(owner, "variables.*", WANTED)
-        # An LLM has `files` only if it made some, so nothing is known of which candidate wins.
-        options = [read for read in reads if isinstance(read, Ref) and read.path[1:] != ("files",)]
+        options = [read for read in reads if isinstance(read, Ref) and not is_unsure(read)]
         is_plain = len(options) == len(reads) and not step.is_doubtful
         return {"output": (at, FirstOf(options, at) if is_plain else Apply(reads, ANY, at))}
 

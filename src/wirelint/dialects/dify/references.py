@@ -89,6 +89,9 @@ class References:
                 self.report(Fault("ineffective", whole, f"{quote(attempt[0])} stays in the text as it is", advice))
         return reads
 
+    def type_of(self, node_id: str) -> str | None:
+        return self._names.steps[node_id].type if node_id in self._names.steps else None
+
     def _is_known(self, name: str) -> bool:
         return name in self._names.steps or name in self._names.pseudo_nodes
 

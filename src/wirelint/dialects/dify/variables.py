@@ -19,7 +19,7 @@ NODES = Space(
 LOOP_VARIABLES = Space("loop", Sharing.REUSED)
 ENVIRONMENT = Space("environment variable", supply="declare it in `environment_variables`")
 CONVERSATION = Space("conversation variable", Sharing.REUSED, "declare it in `conversation_variables`")
-# Some versions move `sys.files` here. The editor shows other inputs under this name, but never saves it.
+# Some versions move `sys.files` here.
 USER_INPUT = Space("`userinput` variable", supply="read `sys.query`, or an input by the start node's id")
 RESULTS = Space("workflow output", Sharing.SHARED)
 
